@@ -1,0 +1,10 @@
+from .arrays import Flags as Flags
+from .arrays import Floats as Floats
+from .arrays import Ints as Ints
+from .arrays import Texts as Texts
+from .arrays import offsets_of as offsets_of
+from .arrays import ranges as ranges
+from .calendars import Calendar as Calendar
+from .panel import ALL as ALL
+from .panel import Panel as Panel
+from .panel import Regressor as Regressor

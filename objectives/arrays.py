@@ -1,0 +1,37 @@
+"""Array types, and operations on many ragged runs of one flat array."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Singles: TypeAlias = NDArray[np.float32]
+Ints: TypeAlias = NDArray[np.int64]
+Flags: TypeAlias = NDArray[np.bool_]
+Texts: TypeAlias = NDArray[np.object_]
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Where each run starts in the flat array, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`arange(start, start + length)` for every pair, end to end."""
+    offsets = offsets_of(lengths)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
+def ratio(top: Floats, bottom: Floats | Ints, otherwise: float = np.nan) -> Floats:
+    """`top / bottom`, and `otherwise` where `bottom` is zero."""
+    quotient = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise)
+    np.divide(top, bottom, out=quotient, where=bottom != 0)
+    return quotient
+
+
+def group_means(groups: Ints, values: Floats, size: int) -> Floats:
+    """The mean of each group's values, skipping NaN; NaN for a group that has none."""
+    seen = ~np.isnan(values)
+    totals = np.bincount(groups[seen], values[seen], size).astype(np.float64)
+    return ratio(totals, np.bincount(groups[seen], minlength=size))

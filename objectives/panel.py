@@ -1,0 +1,87 @@
+"""Series of one frequency, as one flat array plus offsets, so that one long series pads no other."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats, Ints, Texts, offsets_of, ranges
+from .calendars import Calendar
+
+ALL = "all"
+"""The category that stands for every series, and the category of each series in data that has none."""
+
+
+@dataclass(frozen=True, eq=False)
+class Regressor:
+    name: str
+    known: bool
+    """Whether its values are known over the horizon, and not only up to the origin."""
+    values: Floats
+    """One for each of the panel's values; NaN is a gap. Where there are `labels`, an index into them."""
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    ids: Texts
+    """Sorted, so that the order of a file's rows changes no result."""
+    categories: Texts
+    values: Floats
+    """Every series, end to end, one value a tick. NaN is a gap."""
+    offsets: Ints
+    starts: Ints
+    """The calendar's tick of each series' first value."""
+    calendar: Calendar
+    regressors: tuple[Regressor, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def season(self) -> int:
+        return self.calendar.season
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> Ints:
+        """The index of the series that each value belongs to."""
+        return np.repeat(np.arange(len(self)), self.lengths)
+
+    @property
+    def ticks(self) -> Ints:
+        """The tick of each value."""
+        return ranges(self.starts, self.lengths)
+
+    def series(self, index: int) -> Floats:
+        return self.values[self.offsets[index] : self.offsets[index + 1]]
+
+    def take(self, indices: Ints) -> "Panel":
+        """The series at these ascending indices."""
+        return self._gather(indices, self.lengths[indices])
+
+    def resized(self, lengths: Ints) -> "Panel":
+        """Every series cut, or extended with gaps, to its new length. The copy holds nothing that was cut."""
+        return self._gather(np.arange(len(self)), lengths)
+
+    def _gather(self, indices: Ints, lengths: Ints) -> "Panel":
+        offsets, kept = offsets_of(lengths), np.minimum(lengths, self.lengths[indices])
+        source, target = ranges(self.offsets[indices], kept), ranges(offsets[:-1], kept)
+
+        def gathered(values: Floats) -> Floats:
+            copy = np.full(offsets[-1], np.nan)
+            copy[target] = values[source]
+            return copy
+
+        return Panel(
+            self.ids[indices],
+            self.categories[indices],
+            gathered(self.values),
+            offsets,
+            self.starts[indices],
+            self.calendar,
+            tuple(replace(regressor, values=gathered(regressor.values)) for regressor in self.regressors),
+        )

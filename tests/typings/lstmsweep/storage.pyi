@@ -1,0 +1,1 @@
+from storage import *  # noqa: F403
