@@ -1,30 +1,140 @@
 """The regular grid of time that a panel's values lie on. A tick is one step of that grid."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import Ints
 
+Unit = Literal["position", "second", "business day", "month"]
+
+_HOUR, _DAY, _WEEK = 3_600, 86_400, 604_800
+# A Monday and a first of January, so `tick % season` counts from midnight, from Monday and from January.
+_EPOCH = np.datetime64("0001-01-01")
+_NAMED: dict[tuple[Unit, int], tuple[str, int]] = {
+    ("month", 12): ("yearly", 1),
+    ("month", 6): ("half-yearly", 2),
+    ("month", 3): ("quarterly", 4),
+    ("month", 1): ("monthly", 12),
+    ("second", 4 * _WEEK): ("four-weekly", 13),
+    ("second", 2 * _WEEK): ("fortnightly", 26),
+    ("second", _WEEK): ("weekly", 52),
+    ("second", _DAY): ("daily", 7),
+    ("business day", 1): ("business-daily", 5),
+    ("second", _HOUR): ("hourly", 24),
+    ("second", 1_800): ("half-hourly", 48),
+    ("second", 60): ("minutely", 1_440),
+}
+_SPANS: dict[Unit, dict[str, int]] = {
+    "month": {"year": 12, "month": 1},
+    "second": {"week": _WEEK, "day": _DAY, "hour": _HOUR, "minute": 60, "second": 1},
+}
+
 
 @dataclass(frozen=True)
 class Calendar:
+    """Tick `t` lies `t * step + phase` units after the epoch. A *stamp* is seconds since 1970, or a position."""
+
     name: str
     season: int
+    unit: Unit = "position"
+    step: int = 1
+    phase: int = 0
+    day: int = 1
+    """The day of the month that labels a month. 31 stands for its last day."""
 
     @classmethod
     def undated(cls, season: int = 1, name: str = "undated") -> "Calendar":
         return cls(name, season)
 
+    @classmethod
+    def every(cls, step: int, unit: Unit, phase: int = 0, day: int = 1) -> "Calendar":
+        """The grid with this step, under its usual name and with its usual season."""
+        return cls(*_name_and_season(step, unit), unit, step, phase % step, day)
+
     @property
     def dated(self) -> bool:
-        return False
+        return self.unit != "position"
+
+    @property
+    def has_clock(self) -> bool:
+        """Whether a tick has a time of day."""
+        return self.unit == "second" and self.step % _DAY != 0
+
+    def same_frequency(self, other: "Calendar") -> bool:
+        """Whether a step is as long in both, whatever their seasons and the days that label their ticks."""
+        return (self.unit, self.step) == (other.unit, other.step)
+
+    def locate(self, stamps: Ints) -> tuple[Ints, Ints]:
+        """The tick at or before each stamp, and how far past it the stamp lies: zero on the grid."""
+        moments, past = stamps.astype("datetime64[s]"), 0
+        if self.unit == "position":
+            units = stamps - 1
+        elif self.unit == "second":
+            units = (moments - _EPOCH).astype(np.int64)
+        elif self.unit == "month":
+            units = (moments.astype("datetime64[M]") - _EPOCH.astype("datetime64[M]")).astype(np.int64)
+        else:
+            weeks, weekdays = np.divmod((moments - _EPOCH).astype(np.int64) // _DAY, 7)
+            units, past = weeks * 5 + np.minimum(weekdays, 4), np.maximum(weekdays - 4, 0)
+        ticks, rest = np.divmod(units - self.phase, self.step)
+        return ticks, rest + past
+
+    def stamps(self, ticks: Ints) -> Ints:
+        """The stamp of each tick."""
+        units = ticks * self.step + self.phase
+        if self.unit == "position":
+            return units + 1
+        if self.unit == "second":
+            moments = _EPOCH + units.astype("timedelta64[s]")
+        elif self.unit == "month":
+            months = _EPOCH.astype("datetime64[M]") + units.astype("timedelta64[M]")
+            last_days = (months + 1).astype("datetime64[D]") - 1
+            moments = np.minimum(months.astype("datetime64[D]") + (self.day - 1), last_days)
+        else:
+            moments = _EPOCH + (units // 5 * 7 + units % 5).astype("timedelta64[D]")
+        return np.asarray(moments, dtype="datetime64[s]").astype(np.int64)
 
     def labels(self, ticks: Ints) -> NDArray[Any]:
         """The `ds` of each tick: an ISO date as text, or a 1-based position where the data has no dates."""
-        return ticks + 1
+        if not self.dated:
+            return self.stamps(ticks)
+        moments, index = self._moments(ticks)
+        return np.datetime_as_string(moments, unit="s" if self.has_clock else "D").astype(object)[index]
 
     def cycles(self, ticks: Ints) -> dict[int, Ints]:
         """Each tick's place (from 0) in the day, the week and the year, by the number of places in that cycle."""
-        return {}
+        if not self.dated or (self.unit == "month" and self.step % 12 == 0):
+            return {}
+        moments, index = self._moments(ticks)
+        seconds, months = (moments - _EPOCH).astype(np.int64), moments.astype("datetime64[M]").astype(np.int64) % 12
+        places = {}
+        if self.has_clock:
+            places[24] = seconds // _HOUR % 24
+        if self.unit != "month" and self.step % _WEEK:
+            places[5 if self.unit == "business day" else 7] = seconds // _DAY % 7
+        if self.unit == "month" and self.step % 3 == 0:
+            places[4] = months // 3
+        else:
+            places[12] = months
+        return {size: place[index] for size, place in places.items()}
+
+    def _moments(self, ticks: Ints) -> tuple[NDArray[np.datetime64], Ints]:
+        """Moments, and each tick's index into them. Series share their dates, so each date is worked out once."""
+        if ticks.size and np.ptp(ticks) < ticks.size:
+            distinct, index = np.arange(ticks.min(), ticks.max() + 1), ticks - ticks.min()
+        else:
+            distinct, index = ticks.ravel(), np.arange(ticks.size).reshape(ticks.shape)
+        return self.stamps(distinct).astype("datetime64[s]"), index
+
+
+def _name_and_season(step: int, unit: Unit) -> tuple[str, int]:
+    if unit == "position":
+        return "undated", 1
+    if (unit, step) in _NAMED:
+        return _NAMED[unit, step]
+    span, size = next((span, size) for span, size in _SPANS[unit].items() if step % size == 0)
+    cycle = 12 if unit == "month" else _DAY if step >= 60 else 60
+    return f"{step // size}-{span}", cycle // step if cycle % step == 0 else 1

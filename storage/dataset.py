@@ -22,6 +22,18 @@ class Reading:
     exclude: tuple[str, ...] = ()
     start: str | None = None
     end: str | None = None
+    date_order: str | None = None
+    """`dmy`, `mdy` or `ymd`, for dates that can be read in more than one way."""
+    decimal: str | None = None
+    """`point` or `comma`, for numbers that can be read in more than one way."""
+    missing: tuple[str, ...] = ()
+    """Marks for a missing value besides the usual ones, such as -999."""
+    encoding: str | None = None
+    """The encoding of a text file that is not in UTF-8, UTF-16 or Windows-1252."""
+
+    @property
+    def keeps_part(self) -> bool:
+        return bool(self.category or self.series or self.exclude or self.start or self.end)
 
 
 @dataclass(frozen=True)

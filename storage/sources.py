@@ -1,12 +1,47 @@
-"""The one way in for series: a built-in name, a file or a data frame."""
+"""The one way in for series: a built-in name, a file or a data frame.
 
+The readers are imported where they are needed, so that M3 loads neither pandas nor Arrow.
+"""
+
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
+from lstmsweep.search_spaces import InputError
 
 from .dataset import Dataset, Reading
-from .m3 import read_m3
+from .m3 import M3_NAMES, read_m3
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def read_data(source: str | Path | pd.DataFrame, reading: Reading) -> Dataset:
-    return read_m3(str(source))
+def read_data(source: "str | Path | pd.DataFrame", reading: Reading) -> Dataset:
+    """The part of `source` that `reading` keeps, as a panel. Anything wrong with either is an `InputError`."""
+    if reading.season is not None and reading.season < 1:
+        raise InputError(f"--season is {reading.season}. Give the steps in one season, or 1 for no season.")
+    name = str(source).strip().lower() if isinstance(source, str | Path) else ""
+    if name in M3_NAMES:
+        dataset = _read_built_in(name, reading)
+    elif name.startswith("m3") and not Path(name).suffix and not Path(str(source)).exists():
+        raise InputError(f'There is no data set or file "{source}". The built-in ones are {", ".join(M3_NAMES)}.')
+    else:
+        from .files.formats import read_source
+
+        dataset = read_source(source, reading)
+    if reading.season is None:
+        return dataset
+    calendar = replace(dataset.panel.calendar, season=reading.season)
+    return replace(dataset, panel=replace(dataset.panel, calendar=calendar))
+
+
+def _read_built_in(name: str, reading: Reading) -> Dataset:
+    if reading.regressors or reading.past_regressors:
+        raise InputError(f"{name} has no regressors. Leave out --regressors and --past-regressors.")
+    dataset = read_m3(name)
+    if not reading.keeps_part:
+        return dataset
+    from .files.assembly import assemble
+    from .files.records import records_of
+
+    return assemble(name, records_of(dataset), reading)

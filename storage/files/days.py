@@ -1,0 +1,105 @@
+"""The ways to spell a day or a longer period: `2024-01-31`, `31/01/24`, `Jan-98`, `1970 Q1`, `2024-W05`."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from lstmsweep.objectives import Flags, Ints
+
+DAY = 86_400
+ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+_MONTH_NAMES = "january february march april may june july august september october november december"
+MONTHS = {name[:size]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for size in (3, 4, 9)}
+
+_NOISE = re.compile(r"\b(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b|(?<=\d)(st|nd|rd|th)\b|\[yr\d{4}\]")
+_COMPACT = re.compile(r"^x?([12]\d{3})(\d\d)(\d\d)?$")
+_TOKEN = re.compile(r"[0-9]+|[a-z]+|[^-\s/.,'_年月日]")
+_MARKERS = {"q": "Q", "qtr": "Q", "quarter": "Q", "w": "W", "wk": "W", "week": "W", "h": "H", "s": "H", "m": ""}
+_PREFIXES = ("x", "y", "fy", "yr")
+# A shape has Y for four digits, N for one or two, M for a month's name, and the markers. It gives the meaning of each
+# of its numbers: year, month, day, quarter, half or week.
+_SHAPES = {
+    **dict.fromkeys(("YN", "YM"), "ym"),
+    **dict.fromkeys(("NY", "MY", "MN"), "my"),
+    **dict.fromkeys(("YNN", "YMN"), "ymd"),
+    **dict.fromkeys(("NMY", "NMN"), "dmy"),
+    **dict.fromkeys(("MNY", "MNN"), "mdy"),
+    **dict.fromkeys(("QNY", "QNN", "NQY", "NQN"), "qy"),
+    **{"Y": "y", "YQN": "yq", "YNQ": "yq", "YHN": "yh", "HNY": "hy", "YWN": "yw", "WNY": "wy"},
+}
+_MONTHS_IN = {"m": 1, "q": 3, "h": 6}
+
+
+class Period(NamedTuple):
+    """A period, by its first day and its length. A year below 100 has no century yet."""
+
+    year: int
+    month: int
+    day: int
+    length: int
+    unit: Literal["D", "M"]
+
+
+@lru_cache(maxsize=4096)
+def parse_period(text: str, order: str) -> Period | None:
+    """The period that `text` spells. `order` matters only where the spelling leaves it open."""
+    shape, numbers = _shape(text)
+    open_order = shape == "NNN" or (shape == "NNY" and order != "ymd")
+    fields = dict(zip(order if open_order else _SHAPES.get(shape, ""), numbers, strict=False))
+    if not fields:
+        return None
+    year = fields["y"]
+    try:
+        if "w" in fields:
+            monday = date.fromisocalendar(year, fields["w"], 1)
+            return Period(monday.year, monday.month, monday.day, 7, "D")
+        part, months = next(((fields[key], size) for key, size in _MONTHS_IN.items() if key in fields), (1, 12))
+        first = date(year if year >= 100 else year + 2000, (part - 1) * months + 1, fields.get("d", 1))
+    except ValueError:
+        return None
+    return Period(year, first.month, first.day, 1, "D") if "d" in fields else Period(year, first.month, 1, months, "M")
+
+
+def _shape(text: str) -> tuple[str, list[int]]:
+    shape, numbers = "", []
+    for token in _TOKEN.findall(_COMPACT.sub(r"\1-\2-\3", _NOISE.sub("", text.strip().lower()))):
+        if re.fullmatch(r"[0-9]{1,2}|[12][0-9]{3}", token):
+            shape += "Y" if len(token) == 4 else "N"
+            numbers.append(int(token))
+        elif token in MONTHS:
+            shape += "M"
+            numbers.append(MONTHS[token])
+        elif token in _MARKERS:
+            shape += _MARKERS[token]
+        elif shape or token not in _PREFIXES:
+            return "", []
+    return shape, numbers
+
+
+def first_days(texts: Sequence[str], order: str) -> tuple[Ints, Flags]:
+    """The stamp at which each text's period begins, and whether the text spells one."""
+    if len(texts) > 1 and all(_spans_two_years(text) for text in texts):
+        texts = [text[:4] for text in texts]
+    periods = [parse_period(text, order) for text in texts]
+    years, months, days = np.array([period[:3] if period else (1970, 1, 1) for period in periods]).reshape(-1, 3).T
+    starts = ((_with_centuries(years) - 1970) * 12 + months - 1).astype("datetime64[M]").astype("datetime64[D]")
+    return (starts.astype(np.int64) + days - 1) * DAY, np.array([period is not None for period in periods])
+
+
+def _spans_two_years(text: str) -> bool:
+    """Whether `text` can be a fiscal year, such as 2019/20."""
+    match = re.fullmatch(r"([0-9]{4})[-/](?:[0-9]{2})?([0-9]{2})", text)
+    return match is not None and (int(match[1]) + 1) % 100 == int(match[2])
+
+
+def _with_centuries(years: Ints) -> Ints:
+    """Two-digit years as one unbroken stretch that ends between 1950 and 2049."""
+    short = np.unique(years[years < 100])
+    if not short.size:
+        return years
+    last = short[np.argmax(np.diff(short, append=short[0] + 100))]
+    return np.where(years < 100, last + (2000 if last < 50 else 1900) - (last - years) % 100, years)

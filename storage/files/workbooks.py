@@ -1,0 +1,61 @@
+"""Excel and OpenDocument workbooks."""
+
+from datetime import timedelta
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
+
+from lstmsweep.search_spaces import InputError
+
+from .margins import HEAD_ROWS, columns_of, cut_table, find_top
+from .phrases import listed, quoted
+from .table import Table
+
+
+def read_workbook(path: Path, wanted: str | None) -> Table:
+    try:
+        with CalamineWorkbook.from_path(path) as workbook:
+            names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            chosen = names if wanted is None else [_find_sheet(path, names, wanted)]
+            sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in chosen]
+    except CalamineError as error:
+        raise InputError(
+            f"{path.name} cannot be read as a workbook: {quoted(error)}. "
+            "Save it again without a password, or give it the ending of its real format, such as .csv."
+        ) from None
+    tops = [(sheet, top) for sheet in sheets if (top := find_top(_rows(sheet, HEAD_ROWS)))]
+    # A sheet of notes may hold a date or a number too, but not under a header.
+    tops = [(sheet, top) for sheet, top in tops if top.header is not None and sheet.height > 3] or tops
+    if not tops:
+        raise InputError(f"{path.name} has no rows of numbers in {listed(chosen)}. Its sheets are {listed(names)}.")
+    if len(tops) > 1:
+        found = listed([sheet.name for sheet, _ in tops])
+        raise InputError(f"{path.name} has data in the sheets {found}. Choose one with --sheet.")
+    sheet, top = tops[0]
+    rows = _rows(sheet)
+    source = f"{path.name}, sheet {quoted(sheet.name)}"
+    columns = columns_of(rows[top.body :], len(rows[0]))
+    return cut_table(source, rows, top, columns, lambda row: f"row {top.body + row + 1}")
+
+
+def _find_sheet(path: Path, names: list[str], wanted: str) -> str:
+    for name in names:
+        if name.strip().casefold() == wanted.strip().casefold():
+            return name
+    raise InputError(f"{path.name} has no sheet {quoted(wanted)}. Its sheets are {listed(names, 30)}.")
+
+
+def _rows(sheet: CalamineSheet, count: int | None = None) -> list[list[str]]:
+    left = sheet.start[1] if sheet.start else 0
+    rows = sheet.to_python(skip_empty_area=False, nrows=count, preserve_errors=True)
+    return [[_text(cell) for cell in row[left:]] for row in rows]
+
+
+def _text(cell: object) -> str:
+    """A cell as the text that reads back to it, so that a sheet and a CSV take one path from here."""
+    if isinstance(cell, float):
+        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e16 else repr(cell)
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return cell.value if isinstance(cell, CellError) else str(cell)
