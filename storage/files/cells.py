@@ -9,6 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lstmsweep.objectives import Ints
+
 from .days import ORDERS, parse_period
 from .phrases import CONTROLS
 from .records import Labels
@@ -64,7 +66,7 @@ def normalized(texts: pa.Array, form: Literal["NFC", "NFKC"]) -> pa.Array:
     return pc.utf8_trim(pc.replace_substring_regex(texts, CONTROLS, " "), " \xa0\u200b\u3000\ufeff")
 
 
-def distinct(cells: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
+def distinct(cells: pa.ChunkedArray) -> tuple[pa.Array, Ints]:
     """The different texts in a column, and each cell's index into them."""
     encoded = pc.dictionary_encode(as_text(cells)).combine_chunks()
     return encoded.dictionary, encoded.indices.to_numpy().astype(np.int64)

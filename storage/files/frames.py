@@ -1,6 +1,7 @@
 """Sources whose columns have types: pandas frames and Parquet files."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -42,12 +43,12 @@ def _header(name: object) -> str:
     return "" if name is None else str(name.start_time if isinstance(name, pd.Period) else name)
 
 
-def to_arrow(column: "pd.Series[object]") -> pa.ChunkedArray:
+def to_arrow(column: "pd.Series[Any]") -> pa.ChunkedArray:
     """A column as numbers, timestamps or text, with null for whatever is missing."""
     if isinstance(column.dtype, pd.PeriodDtype):
-        column = column.dt.start_time  # type: ignore[assignment]
+        column = column.dt.start_time
     try:
-        cells = pa.chunked_array(pa.table({"cells": pa.array(column, from_pandas=True)})["cells"])
+        cells = pa.chunked_array(pa.array(column, from_pandas=True))
         if pa.types.is_dictionary(cells.type):
             cells = cells.cast(cells.type.value_type)
         typed = pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type) or pa.types.is_timestamp(cells.type)
@@ -58,6 +59,6 @@ def to_arrow(column: "pd.Series[object]") -> pa.ChunkedArray:
         )
 
 
-def _cells(column: "pd.Series[object]") -> pa.ChunkedArray:
+def _cells(column: "pd.Series[Any]") -> pa.ChunkedArray:
     cells = to_arrow(column)
     return pc.if_else(pc.equal(cells, ""), None, cells) if cells.type == pa.string() else cells

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from lstmsweep.objectives import Calendar, Floats
+from lstmsweep.objectives import Calendar, Floats, Ints
 
 from ..dataset import Reading
 from .cells import as_text, labels_of
@@ -148,7 +148,8 @@ def _series_rows(table: Table, named: Named, reading: Reading) -> _Layout | None
     taken = set(across)
     free = [column for column in named.free if column not in taken]
     digits = not dated or table.headers[dated[0]].isdigit()
-    if digits and (with_key(table, free, TIME_NAMES) or (free and table.kinds[free[0]] == "date")):
+    timed = any(table.kinds[column] != "text" for column in with_key(table, free, TIME_NAMES))
+    if digits and (timed or (free and table.kinds[free[0]] == "date")):
         return None
     ids = find_ids(table, named, free, None)
     if not ids and dated and free and len(table.labels(free[0]).names) == len(table):
@@ -200,7 +201,7 @@ def _year_rows(table: Table, named: Named, reading: Reading) -> _Layout | None:
     return _Layout("a row per year", list(months), times, years[:1], ids, "y")
 
 
-def _months_later(years: Times, months: np.ndarray) -> Times:
+def _months_later(years: Times, months: Ints) -> Times:
     monthly = Calendar.every(1, "month")
     return Times.on(monthly, monthly.locate(years.stamps)[0][years.codes] + months)
 

@@ -98,8 +98,7 @@ def _spelt(cells: pa.ChunkedArray, reading: Reading, separator: str | None, plac
             + ". Correct it; or make it a gap, by emptying the cell or by giving its text to --missing."
         )
     digits = pc.replace_substring(pc.replace_substring_regex(texts, rf"[^\de+{mark}-]", ""), mark, ".")
-    values: Floats = pc.if_else(valid, digits, None).cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return values[codes]
+    return np.asarray(pc.if_else(valid, digits, None).cast(pa.float64()), dtype=np.float64)[codes]
 
 
 def _pattern(decimal: str, thousands: str) -> str:

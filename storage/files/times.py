@@ -116,7 +116,7 @@ def _spelt(texts: pa.Array, order: str | None, first: Callable[[Flags], str]) ->
 
     def each(part: str, number: Callable[[str], int]) -> Ints:
         spellings, codes = distinct(pa.chunked_array([parts.field(part)]))
-        return np.array([number(text) if text else 0 for text in spellings.to_pylist()])[codes]
+        return np.array([number(text) if text else 0 for text in spellings.to_pylist()], np.int64)[codes]
 
     hours, half = each("hour", int), each("half", {"am": 1, "pm": 2}.__getitem__)
     hours = np.where(half > 0, hours % 12 + 12 * (half - 1), hours)
