@@ -8,6 +8,7 @@ from lstmsweep.objectives import ALL, Calendar, Floats, Ints, Panel, Texts, offs
 from lstmsweep.search_spaces import InputError
 
 from ..dataset import Dataset, Reading
+from .aliases import without_aliases
 from .doubts import doubts
 from .frequency import infer_calendar
 from .keeping import keep
@@ -18,7 +19,7 @@ from .repeats import without_repeats
 
 
 def assemble(name: str, records: Records, reading: Reading) -> Dataset:
-    records = keep(_with_clear_categories(records), reading)
+    records = keep(_with_clear_categories(without_aliases(records)), reading)
     calendar = records.calendar or _calendar(records)
     ticks = ticks_on(calendar, records)
     ids, observed = records.ids.names, ~np.isnan(records.values)

@@ -49,9 +49,10 @@ def parse_period(text: str, order: str) -> Period | None:
     """The period that `text` spells. `order` matters only where the spelling leaves it open."""
     shape, numbers = _shape(text)
     open_order = shape == "NNN" or (shape == "NNY" and order != "ymd")
-    fields = dict(zip(order if open_order else _SHAPES.get(shape, ""), numbers, strict=False))
-    if not fields:
+    digits = dict(zip(order if open_order else _SHAPES.get(shape, ""), numbers, strict=False))
+    if len(digits.get("y", "")) < 2:
         return None
+    fields = {key: int(number) for key, number in digits.items()}
     year = fields["y"]
     try:
         if "w" in fields:
@@ -64,15 +65,15 @@ def parse_period(text: str, order: str) -> Period | None:
     return Period(year, first.month, first.day, 1, "D") if "d" in fields else Period(year, first.month, 1, months, "M")
 
 
-def _shape(text: str) -> tuple[str, list[int]]:
+def _shape(text: str) -> tuple[str, list[str]]:
     shape, numbers = "", []
     for token in _TOKEN.findall(_COMPACT.sub(r"\1-\2-\3", _NOISE.sub("", text.strip().lower()))):
         if re.fullmatch(r"[0-9]{1,2}|[12][0-9]{3}", token):
             shape += "Y" if len(token) == 4 else "N"
-            numbers.append(int(token))
+            numbers.append(token)
         elif token in MONTHS:
             shape += "M"
-            numbers.append(MONTHS[token])
+            numbers.append(str(MONTHS[token]))
         elif token in _MARKERS:
             shape += _MARKERS[token]
         elif shape or token not in _PREFIXES:

@@ -88,8 +88,12 @@ def _untidiness(text: str, separator: str) -> tuple[float, int]:
         rows = [row for row in _rows(text[:100_000], separator, HEAD_ROWS) if row]
     except csv.Error:
         return np.inf, 0
-    loose = sum(len(cell) for row in rows for cell in row if kind_of(cell) == "text")
-    return loose, len({len(row) for row in rows})
+    return sum(len(cell) for row in rows for cell in row if _is_loose(cell)), len({len(row) for row in rows})
+
+
+def _is_loose(cell: str) -> bool:
+    """Whether a cell is text, or a date only by chance, like `2024-01,5`."""
+    return kind_of(cell) == "text" or (kind_of(cell) == "date" and re.match(r"[^:]*,(\S| \d{1,2}$)", cell) is not None)
 
 
 def _columns(body: pa.Buffer, separator: str, width: int) -> list[pa.ChunkedArray]:

@@ -1,12 +1,10 @@
 """What was read as written, but may not be what was meant."""
 
-import unicodedata
-from collections import Counter
-
 import numpy as np
 
 from lstmsweep.objectives import Panel, Texts
 
+from .aliases import look_alikes
 from .phrases import listed
 from .records import Facts
 
@@ -14,18 +12,17 @@ from .records import Facts
 def doubts(panel: Panel) -> Facts:
     found = (
         ("ids that differ only in spelling, kept apart", _look_alikes(panel.ids)),
-        ("categories that differ only in spelling, kept apart", _look_alikes(np.array(sorted({*panel.categories})))),
+        (
+            "categories that differ only in spelling, kept apart",
+            _look_alikes(np.array(sorted({*panel.categories}), dtype=object)),
+        ),
         (f"series with steps longer than {panel.calendar.name}, read with gaps", _slower(panel)),
     )
     return tuple((heading, listed(names)) for heading, names in found if len(names))
 
 
 def _look_alikes(names: Texts) -> list[str]:
-    keys = unicodedata.normalize("NFKC", "\n".join(names) + "\n").casefold().replace(".\n", "\n").split("\n")[:-1]
-    if len(set(keys)) == len(keys):
-        return []
-    counts = Counter(keys)
-    return [name for name, key in zip(names, keys, strict=True) if counts[key] > 1]
+    return [names[index] for group in look_alikes(names) for index in group]
 
 
 def _slower(panel: Panel) -> list[str]:

@@ -42,7 +42,7 @@ def _grid(stamps: Ints, finest: Calendar) -> Calendar:
     # Clocks that never tick on time have no grid, and the finest one would be all gaps.
     jittery = finest.unit == "second" and step % DAY and step * 4 < gaps.min()
     if regular or jittery:
-        step = usual
+        step = usual if regular else round(usual / 60) * 60 or usual
     calendar = Calendar.every(step, finest.unit, _commonest(units % step))
     return replace(calendar, day=finest.day)
 

@@ -9,7 +9,7 @@ from .days import MONTHS
 
 ID_NAMES = frozenset({"unique id", "id", "series", "series id", "series name", "item id", "ts id"})
 ID_HINT = re.compile(
-    r"(.* )?(id|name|code|key|no|sku|item|product|part|store|shop|site|station|region|country|ticker|symbol|variable)"
+    r"(.* )?(id|series|name|code|key|no|nbr|sku|item|product|part|store|shop|dept|site|station|region|country|symbol)"
 )
 DATE_NAMES = frozenset({"ds", "date", "datetime", "date time", "timestamp", "time stamp", "datum", "fecha"})
 POSITION_NAMES = frozenset({"t", "step", "time step", "timestep", "position", "index", "time index", "time idx"})

@@ -25,6 +25,7 @@ from .roles import (
     ids_in,
     named_columns,
     times_in,
+    times_repeat,
     with_key,
 )
 from .table import Table
@@ -103,7 +104,7 @@ def _time_rows(table: Table, named: Named, reading: Reading) -> _Layout:
     time = find_time(table, named)
     free = [column for column in named.free if column not in time]
     times = times_in(table, time, reading) if time else Times.in_order(len(table))
-    ids = find_ids(table, named, free, times, strict=not time)
+    ids = find_ids(table, named, free, times, any_text=not time)
     free = [column for column in free if column not in ids]
     several = bool(ids) and len(ids_in(table, ids).names) > 1
     stated = bool(named.ids or with_key(table, ids, ID_NAMES))
@@ -121,7 +122,7 @@ def _time_rows(table: Table, named: Named, reading: Reading) -> _Layout:
 
 
 def _check_series_columns(table: Table, values: list[int], times: Times, timed: bool) -> None:
-    if 1.5 * len(np.unique(times.stamps)) <= len(table):
+    if times_repeat(times):
         raise table.error(
             f"the times repeat, and {table.listed(values)} all hold numbers. "
             "Name the column that tells the series apart with --id-column."
@@ -163,7 +164,8 @@ def _series_rows(table: Table, named: Named, reading: Reading) -> _Layout | None
         headers = pa.chunked_array([[table.headers[column] for column in across]])
         times = read_times(headers, "", reading.date_order, lambda cell: f"{table.source}: header {across[cell] + 1}")
     times = times.at(np.repeat(np.arange(len(across)), len(table)))
-    if dated and len(ids) == 1 and all(months := [first_month(name) for name in table.labels(ids[0]).names]):
+    down = table.labels(ids[0]).names if dated and len(ids) == 1 else []
+    if 3 <= len(down) <= 12 and all(months := [first_month(name) for name in down]):
         rows = np.array(months)[table.labels(ids[0]).codes]
         times = _months_later(times, np.tile(rows, len(across)) - 1)
         return _Layout("a column per year", across, times, ids, [], "y")
@@ -177,7 +179,9 @@ def _year_rows(table: Table, named: Named, reading: Reading) -> _Layout | None:
     years = named.time or with_key(table, named.free, YEAR_NAMES)
     if not months and years and len(numbered) in (4, 12) and re.fullmatch("m?0?1", table.keys[numbered[0]]):
         months = {column: index * 12 // len(numbered) + 1 for index, column in enumerate(numbered)}
-    if len(months) < 3 or named.value or "date" in table.kinds[:1]:
+    steps = np.diff(list(months.values()))
+    # Jan, May and June may be people.
+    if len(months) < 3 or (len(months) < 6 and np.ptp(steps % 12)) or named.value or table.kinds[0] == "date":
         return None
     free = [column for column in named.free if column not in months]
     years = years or [column for column in free if holds_years(table, column)]
@@ -187,7 +191,6 @@ def _year_rows(table: Table, named: Named, reading: Reading) -> _Layout | None:
                 "months or quarters run across, but no column holds the year. Name it with --time-column."
             )
         return None
-    steps = np.diff(list(months.values()))
     if np.sum(steps < 0) == 1 and (steps % 12 == steps[0] % 12).all():
         raise table.error(
             f"the columns run from {table.listed([min(months)])} into the next year, so a row's year is unclear. "

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby, zip_longest
+from itertools import groupby, pairwise, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -107,14 +107,7 @@ def cut_table(
     separator: str | None = None,
 ) -> Table:
     """The table in `columns`, which hold the page from `top.body` on. `where` places one of their rows."""
-    rows = _filled_rows(columns)
-    footers: list[str] = []
-    while rows.size and len(footers) < HEAD_ROWS:
-        row = [cells[int(rows[-1])].as_py() or "" for cells in columns]
-        if not _is_footer(row, top):
-            break
-        footers.insert(0, _text_of(row))
-        rows = rows[:-1]
+    rows, footers = _without_footers(columns, top)
     if not rows.size:
         raise InputError(f"{source} has no rows of data. It needs a header, and rows of numbers below it.")
     if len(columns) == 1:  # Here an empty row is an empty cell, which is a gap.
@@ -146,13 +139,32 @@ def _filled_rows(columns: Sequence[pa.ChunkedArray]) -> Ints:
     return np.flatnonzero(~np.asarray(empty, dtype=bool))
 
 
-def _is_footer(row: Row, top: Top) -> bool:
+def _without_footers(columns: Sequence[pa.ChunkedArray], top: Top) -> tuple[Ints, list[str]]:
+    """The rows of data, and the text of the rows below them."""
+    rows = _filled_rows(columns)
+    footers: list[str] = []
+    upwards = ([cells[int(index)].as_py() or "" for cells in columns] for index in rows[::-1][:HEAD_ROWS])
+    for row, above in pairwise(upwards):
+        # Straight below a single column of numbers, text is a bad cell.
+        attached = len(columns) == 1 and rows[-1] == rows[-2] + 1 and any(top.fits(above))
+        if not _is_total(row, above, top) and (attached or _holds_data(row, top)):
+            break
+        footers.insert(0, _text_of(row))
+        rows = rows[:-1]
+    return rows, footers
+
+
+def _holds_data(row: Row, top: Top) -> bool:
+    return any(kind_of(cell) == top.figures.get(column, "number") for column, cell in enumerate(row))
+
+
+def _is_total(row: Row, above: Row, top: Top) -> bool:
+    """A series may be called "Total" too, but then it has a date, or more rows."""
     first = next(column for column, cell in enumerate(row) if cell.strip())
-    if not _TOTAL.match(row[first].strip()):
-        return not any(kind_of(cell) == top.figures.get(column, "number") for column, cell in enumerate(row))
-    # A series may be called "Total", but then it has dates like any other.
-    dates = [row[column] for column, kind in top.figures.items() if kind == "date" and column < len(row)]
-    return first in top.figures or (bool(dates) and not any(kind_of(cell) == "date" for cell in dates))
+    dates = [cell for column, cell in enumerate(row) if top.figures.get(column) == kind_of(cell) == "date"]
+    if first in top.figures or "date" in top.figures.values():
+        return not dates and _TOTAL.match(row[first].strip()) is not None
+    return len(top.figures) > 2 and row[first] != above[first] and _TOTAL.fullmatch(row[first].strip()) is not None
 
 
 def _text_of(row: Row) -> str:

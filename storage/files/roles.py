@@ -13,12 +13,13 @@ from lstmsweep.objectives import Calendar
 from ..dataset import Reading
 from .cells import as_text, labels_of
 from .headers import CATEGORY_NAMES, DATE_NAMES, ID_HINT, ID_NAMES, TIME_NAMES, VALUE_HINTS, VALUE_NAMES, YEAR_NAMES
-from .phrases import quoted
+from .phrases import listed, quoted
 from .records import Labels, Times
 from .table import Table
 from .times import read_times
 
 _PARTS_OF_A_DATE = (("month", "day", "hour", "minute"), ("quarter",), ("week",))
+_NO_SERIES = ID_NAMES | TIME_NAMES | {"weekday", "day of week"}
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,8 @@ def find_time(table: Table, named: Named) -> list[int]:
     # Without a telling name, only a first column of years that follow each other is taken for the time.
     if len(free) > 1 and not ID_HINT.fullmatch(table.keys[free[0]]) and holds_years(table, free[0]):
         years = table.labels(free[0]).names.astype(int).tolist()
-        return free[:1] if years[-1] - years[0] < 2 * len(years) else []
+        one_each = len(years) == len(table) or "text" in table.kinds
+        return free[:1] if one_each and years[-1] - years[0] < 2 * len(years) else []
     return []
 
 
@@ -139,54 +141,72 @@ def times_in(table: Table, columns: list[int], reading: Reading, known: Calendar
 
 def ids_in(table: Table, columns: list[int]) -> Labels:
     """Each row's id. Several columns make one id, with slashes between them."""
-    for column in columns:
-        if (labels := table.labels(column)).names[0] == "":
-            raise table.error(
-                f"{table.where(int(np.argmin(labels.codes)))} has no id in column {quoted(table.names[column])}. "
-                "Fill it in on every row, or name another column with --id-column."
-            )
-    return table.labels(columns[0]) if len(columns) == 1 else labels_of(table.joined(columns, "/"))
+    ids = table.labels(columns[0]) if len(columns) == 1 else labels_of(table.joined(columns, "/"))
+    if (blank := ids.names == "/" * (len(columns) - 1)).any():
+        raise table.error(
+            f"{table.where(int(np.argmax(blank[ids.codes])))} has no id in {table.listed(columns)}. "
+            "Fill it in on every row, or name other columns with --id-column."
+        )
+    return ids
 
 
-def find_ids(table: Table, named: Named, free: list[int], times: Times | None, strict: bool = False) -> list[int]:
-    """The column that tells series apart, if any. `strict` takes any text for one, even where no time repeats."""
-    if named.ids:
-        return named.ids
-    repeats = times is None or len(np.unique(times.stamps)) < len(table)
+def times_repeat(times: Times) -> bool:
+    """Whether times come again as they do for several series, and not as the odd duplicate."""
+    return 1.5 * len(np.unique(times.stamps)) <= len(times.codes)
+
+
+def find_ids(table: Table, named: Named, free: list[int], times: Times | None, any_text: bool = False) -> list[int]:
+    """The column that tells series apart, if any. `any_text` takes text for one, even where no time repeats."""
+    if stated := named.ids or with_key(table, free, {"unique id"})[:1]:
+        return stated
+    repeats = len(table) - (len(np.unique(times.stamps)) if times else 0)
 
     def count(column: int) -> int:
         return len(table.labels(column).names)
 
     def may_be(column: int) -> bool:
-        """An id that changes on every row of a dated table only numbers the rows."""
-        return table.labels(column).names[-1] != "" and (times is None or not 2 < count(column) == len(table))
+        if table.kinds[column] == "empty" and not table.labels(column).names[-1]:
+            return False
+        if times is not None and 2 < count(column) == len(table):  # It only numbers the rows.
+            return False
+        return repeats > 0 or any_text or table.kinds[column] != "number" or count(column) == 1
 
-    if strong := with_key(table, free, {"unique id"}) or list(filter(may_be, with_key(table, free, ID_NAMES))):
-        return strong[:1]
     hinted = [column for column in free if ID_HINT.fullmatch(table.keys[column]) and may_be(column)]
+    if strong := with_key(table, hinted, ID_NAMES):
+        return strong[:1]
     texts = [column for column in free if table.kinds[column] == "text" and may_be(column)]
-    candidates = sorted({*hinted, *texts})
-    varying = [column for column in (candidates if repeats or strict else hinted) if count(column) > 1]
+    if times is None or any_text or times_repeat(times):
+        candidates = sorted({*hinted, *texts})
+    else:  # A few short series beside a long one, or a duplicate beside a column of notes.
+        few = [column for column in texts if count(column) <= repeats]
+        candidates = hinted or [column for column in few if _keys(table, [column], times) == len(table)]
+    varying = [column for column in candidates if count(column) > 1]
     varying = [column for column in varying if table.keys[column] not in CATEGORY_NAMES] or varying
-    if not varying:
-        constant = [column for column in hinted or texts if count(column) == 1]
-        return [column for column in constant if table.keys[column] not in CATEGORY_NAMES][:1]
-    if len(varying) == 1:
-        return varying
-    telling = [column for column in varying if _tells_apart(table.labels(column), times)]
-    if len(telling) == 1:
-        return telling
-    if telling:
+    if len(varying) > 1:
+        return [_telling(table, varying, times)]
+    constant = [column for column in hinted or texts if count(column) == 1 and table.keys[column] not in CATEGORY_NAMES]
+    return varying or constant[:1]
+
+
+def _telling(table: Table, candidates: list[int], times: Times | None) -> int:
+    """The one candidate that tells rows apart as well as all of them together."""
+    most = _keys(table, candidates, times)
+    whole = [column for column in candidates if table.labels(column).names[0]]
+    telling = [column for column in whole if _keys(table, [column], times) == most]
+    if len(telling) > 1:
         raise table.error(f"{table.listed(telling)} could each name the series. Choose one with --id-column.")
-    raise table.error(
-        f"none of {table.listed(varying)} tells the series apart by itself. Name those that do together, like "
-        f"--id-column {quoted(','.join(table.names[column] for column in varying[:3]))}."
-    )
+    if not telling:
+        raise table.error(
+            f"none of {table.listed(candidates)} tells the series apart by itself. Name those that do together, like "
+            f"--id-column {quoted(','.join(table.names[column] for column in candidates[:3]))}."
+        )
+    return telling[0]
 
 
-def _tells_apart(labels: Labels, times: Times | None) -> bool:
-    pairs = labels.codes if times is None else labels.codes * len(times.stamps) + times.codes
-    return bool(np.diff(np.sort(pairs)).all())
+def _keys(table: Table, columns: list[int], times: Times | None) -> int:
+    """How many different rows these columns and the times make."""
+    keys = {str(column): table.labels(column).codes for column in columns} | ({"time": times.codes} if times else {})
+    return len(pa.table(keys).group_by(list(keys)).aggregate([]))
 
 
 def find_category(table: Table, named: Named, free: list[int], ids: Labels) -> list[int]:
@@ -204,17 +224,17 @@ def find_category(table: Table, named: Named, free: list[int], ids: Labels) -> l
 def find_values(table: Table, named: Named, free: list[int], single: bool) -> list[int]:
     """The columns of values: one if `single`, and otherwise one for each series."""
     numbers = [column for column in free if table.kinds[column] == "number"]
+    numbers = [column for column in numbers if table.keys[column] not in _NO_SERIES] or numbers
+    if not single and not named.value and with_key(table, numbers, {"x"}):
+        return numbers  # Beside "x", "y" is a name like any other.
     values = named.value or with_key(table, free, {"y"}) or with_key(table, free, VALUE_NAMES)
-    if not single and not named.value and with_key(table, free, {"x"}):
-        values = []  # Beside "x", "y" is a name like any other.
     if not values and not numbers:
-        found = (
-            f"The other columns are {table.listed(free)}" if free else f"It has {table.listed(range(len(table.names)))}"
+        raise table.error(
+            f"there is no column of numbers to forecast among {listed(table.names)}. Name one with --value-column."
         )
-        raise table.error(f"there is no column of numbers to forecast. {found}. Name one with --value-column.")
-    if not single:
-        return values or [column for column in free if table.kinds[column] in ("number", "empty")]
-    values = values or with_key(table, numbers, VALUE_HINTS) or numbers
-    if len(values) > 1:
+    if not single and not values and len(numbers) > 1:
+        return sorted(numbers + [column for column in free if table.kinds[column] == "empty"])
+    values = values or [column for column in numbers if VALUE_HINTS & {*table.keys[column].split()}] or numbers
+    if single and len(values) > 1:
         raise table.error(f"{table.listed(values)} all hold numbers. Choose the one to forecast with --value-column.")
     return values
