@@ -14,7 +14,7 @@ from .frequency import infer_calendar
 from .keeping import keep
 from .limits import FEW_STEPS, MAX_SERIES, MAX_STEPS, MAX_STEPS_PER_VALUE
 from .phrases import listed, quoted
-from .records import Labels, Records, present
+from .records import Labels, Records, ascending, present
 from .repeats import without_repeats
 
 
@@ -26,8 +26,9 @@ def assemble(name: str, records: Records, reading: Reading) -> Dataset:
     if not observed.any():
         raise InputError(f"{records.source} has no values, only gaps. Check --value-column, --start and --end.")
     firsts, lasts = np.full(len(ids), np.iinfo(np.int64).max), np.full(len(ids), np.iinfo(np.int64).min)
-    np.minimum.at(firsts, records.ids.codes[observed], ticks[observed])
-    np.maximum.at(lasts, records.ids.codes[observed], ticks[observed])
+    seen = slice(None) if observed.all() else observed
+    np.minimum.at(firsts, records.ids.codes[seen], ticks[seen])
+    np.maximum.at(lasts, records.ids.codes[seen], ticks[seen])
     filled = firsts <= lasts
     empty = ids[present(records.ids.codes, len(ids)) & ~filled]
     if not observed.all():
@@ -54,7 +55,7 @@ def assemble(name: str, records: Records, reading: Reading) -> Dataset:
 
 def _calendar(records: Records) -> Calendar:
     times = records.times
-    stamps = np.unique(times.stamps[present(times.codes, len(times.stamps))])
+    stamps = ascending(times.stamps[present(times.codes, len(times.stamps))])
     if len(stamps) < 2 and times.dated:
         raise InputError(
             f"{records.source}: every value is dated {times.label(0)}, and a series needs several dates. "

@@ -42,7 +42,7 @@ def kind_of(cell: str) -> Kind:
         return "number"
     if re.fullmatch(CLOCK, text):
         return "clock"
-    moment = re.match(MOMENT, text) if len(text) < 60 else None
+    moment = re.match(MOMENT, text) if len(text) < 60 and re.search(r"\d\d", text) else None
     return "date" if moment and any(parse_period(moment["day"], order) for order in ORDERS) else "text"
 
 
@@ -56,6 +56,15 @@ def commonest_kind(cells: list[str]) -> Kind:
 
 def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.fill_null(cells.cast(pa.string()), "")
+
+
+def converted(cells: pa.Array | pa.ChunkedArray, to: pa.DataType) -> pa.Array | pa.ChunkedArray | None:
+    """The cells as another type, or None if any of them does not convert."""
+    try:
+        cells[:100].cast(to, safe=False)  # A failing cast is slow, so try a few first.
+        return cells.cast(to, safe=False)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return None
 
 
 def normalized(texts: pa.Array, form: Literal["NFC", "NFKC"]) -> pa.Array:
@@ -79,7 +88,7 @@ def labels_of(cells: pa.ChunkedArray, escaped: bool = False) -> Labels:
     if escaped:
         texts = pc.replace_substring_regex(texts, f"^'({FORMULA})", r"\1")
     names = pc.unique(texts).sort()
-    return Labels(names.to_numpy(zero_copy_only=False), pc.index_in(texts, names).to_numpy().astype(np.int64)[codes])
+    return Labels(names.to_numpy(zero_copy_only=False), np.asarray(pc.index_in(texts, names), dtype=np.int64)[codes])
 
 
 def names_of(cells: list[str], escaped: bool = False) -> list[str]:

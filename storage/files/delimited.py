@@ -2,9 +2,9 @@
 
 import codecs
 import csv
-import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -25,16 +25,17 @@ from .table import Table
 
 _SEPARATORS = ",;\t|"
 _HEAD_CHARACTERS = 1 << 23
+_LINE_END = r"\r\n?|\n"
 
 
 def read_text(path: Path, encoding: str | None) -> tuple[str, Facts]:
-    """A file's text with plain line ends, and its encoding where that is not UTF-8."""
+    """A file's text, and its encoding where that is not UTF-8."""
     try:
         stated = [codecs.lookup(encoding).name] if encoding else []
     except LookupError:
         raise InputError(f"--encoding {quoted(encoding)} is not known. Use a name like cp1251 or shift_jis.") from None
-    decoded = UnicodeDammit(path.read_bytes(), stated, user_encodings=["utf-8", "windows-1252", "latin-1"])
-    text = (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
+    decoded = UnicodeDammit(path.read_bytes() or b"\n", stated, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    text = decoded.unicode_markup or ""
     facts = (("encoding", f"{decoded.original_encoding}; if names look wrong, give --encoding"),)
     return text, () if decoded.original_encoding == "utf-8" else facts
 
@@ -55,10 +56,10 @@ def read_delimited(path: Path, encoding: str | None) -> Table:
                 f"{path.name} has no rows of numbers. {found}. "
                 "Save the table with commas, semicolons or tabs between its cells."
             )
-        above = top.body + sum(cell.count("\n") for row in head[: top.body] for cell in row)
+        above = top.body + sum(len(re.findall(_LINE_END, cell)) for row in head[: top.body] for cell in row)
         widths = Counter(len(row) for row in head[top.body :] if row)
-        body = pa.py_buffer(text.encode())[len("".join(islice(io.StringIO(start), above)).encode()) :]
-        unbalanced = text.count('"') % 2 == 1
+        body = pa.py_buffer(text.encode())[len("".join(islice(_lines(start), above)).encode()) :]
+        unbalanced = '"' in text and text.count('"') % 2 == 1
         del text
         columns = _columns(body, separator, max(widths, key=widths.__getitem__, default=1))
     except (csv.Error, pa.ArrowInvalid) as error:
@@ -67,19 +68,22 @@ def read_delimited(path: Path, encoding: str | None) -> Table:
         ) from None
 
     def where(row: int) -> str:
-        breaks = sum(pc.sum(pc.count_substring(cells[:row], "\n")).as_py() or 0 for cells in columns)
+        breaks = sum(pc.sum(pc.count_substring_regex(cells[:row], _LINE_END)).as_py() or 0 for cells in columns)
         return f"line {above + row + breaks + 1}"
 
     last = len(columns[0]) - 1
-    if unbalanced and last >= 0 and any("\n" in (cells[last].as_py() or "") for cells in columns):
+    if unbalanced and last >= 0 and any(re.search(_LINE_END, cells[last].as_py() or "") for cells in columns):
         raise InputError(f"{path.name}: a quote opens on {where(last)} and never closes. Close it or remove it.")
     table = cut_table(path.name, head, top, columns, where, separator if len(columns) > 1 else "")
     return replace(table, facts=facts + table.facts)
 
 
+def _lines(text: str) -> Iterator[str]:
+    return (match[0] for match in re.finditer(rf"[^\r\n]+({_LINE_END})?|{_LINE_END}", text))
+
+
 def _rows(text: str, separator: str, count: int | None = None, skip_spaces: bool = False) -> list[list[str]]:
-    lines = (match[0] for match in re.finditer(r".*\n|.+", text))
-    return list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=skip_spaces), count))
+    return list(islice(csv.reader(_lines(text), delimiter=separator, skipinitialspace=skip_spaces), count))
 
 
 def _untidiness(text: str, separator: str) -> tuple[float, int]:

@@ -6,19 +6,24 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet
 
 from lstmsweep.search_spaces import InputError
 
 from .cells import names_of
+from .limits import MAX_STEPS
 from .phrases import quoted
 from .table import Table
 
 
 def read_parquet(path: Path) -> Table:
     try:
-        frame = pd.read_parquet(path)
+        rows = pyarrow.parquet.read_metadata(path).num_rows
+        frame = pd.read_parquet(path) if rows <= MAX_STEPS else None
     except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError(f"{path.name} cannot be read as Parquet: {quoted(error)}. Export it again.") from None
+    if frame is None:
+        raise InputError(f"{path.name} has {rows:,} rows, and the limit is {MAX_STEPS:,}. Save a part of it.")
     return read_frame(frame, path.name)
 
 

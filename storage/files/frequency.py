@@ -7,6 +7,7 @@ import numpy as np
 from lstmsweep.objectives import Calendar, Ints
 
 from .days import DAY
+from .records import ascending
 
 
 def infer_calendar(stamps: Ints, dated: bool) -> Calendar:
@@ -33,7 +34,7 @@ def infer_calendar(stamps: Ints, dated: bool) -> Calendar:
 
 def _grid(stamps: Ints, finest: Calendar) -> Calendar:
     """The coarsest grid in the units of `finest`. One stray date among many does not make it finer."""
-    units = np.unique(finest.locate(stamps)[0])
+    units = ascending(finest.locate(stamps)[0])
     gaps = np.diff(units)
     if not gaps.size:
         return finest
@@ -54,7 +55,7 @@ def _commonest(numbers: Ints) -> int:
 
 def fullness(stamps: Ints) -> float:
     """The share of their calendar's ticks that these dates fill."""
-    stamps = np.unique(stamps)
+    stamps = ascending(stamps)
     if len(stamps) < 2:
         return 1.0
     ticks, past = infer_calendar(stamps, dated=True).locate(stamps)

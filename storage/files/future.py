@@ -13,7 +13,7 @@ from .assembly import ticks_on
 from .formats import read_table
 from .headers import ID_NAMES
 from .phrases import quoted
-from .records import Labels, Records
+from .records import Labels, Records, present
 from .regressors import read_regressor
 from .repeats import without_repeats
 from .roles import Named, find_time, ids_in, named_columns, times_in, with_key
@@ -50,7 +50,7 @@ def read_future(source: str | Path | pd.DataFrame, reading: Reading, panel: Pane
     records, slots = without_repeats(records.only(ahead), panel.calendar, (resized.offsets[owners] + steps)[ahead])
 
     needed = ranges(resized.offsets[:-1] + panel.lengths, np.maximum(lengths - panel.lengths, 0))
-    if (absent := np.setdiff1d(needed, slots)).size:
+    if (absent := needed[~present(slots, len(resized.values))[needed]]).size:
         owner = resized.owners[absent[0]]
         time_label = panel.calendar.labels(resized.ticks[absent[:1]])[0]
         lack = f"no row for {time_label}" if owner in owners else f"no rows; they must start at {time_label}"

@@ -75,20 +75,22 @@ def to_records(table: Table, reading: Reading) -> Records:
         names = labels_of(pa.chunked_array([[layout.single_id or table.names[column] for column in layout.values]]))
         ids = replace(names, codes=np.repeat(names.codes, size))
     category = find_category(table, named, free, row_ids)
+    unused = [column for column in free if column not in category]
+    values, spelling = _values(table, layout.values, reading)
     records = Records(
         table.source,
         where,
         ids,
         layout.times,
-        _values(table, layout.values, reading),
+        values,
         tiled(table.labels(category[0])) if category else None,
         tuple(read_regressor(table, column, known, reading) for column, known in named.regressors.items()),
-        facts=_facts(table, layout, named, category, [column for column in free if column not in category]),
+        facts=_facts(table, layout, named, category, unused) + spelling,
     )
     return _with_stated_protocol(records, table, free) if width > 1 and layout.id_columns else records
 
 
-def _values(table: Table, columns: list[int], reading: Reading) -> Floats:
+def _values(table: Table, columns: list[int], reading: Reading) -> tuple[Floats, Facts]:
     """All value columns as one, so that any cell can settle the decimal mark of all."""
     parts = [table.columns[column] for column in columns]
     if len({part.type for part in parts}) > 1:
@@ -164,7 +166,7 @@ def _series_rows(table: Table, named: Named, reading: Reading) -> _Layout | None
         headers = pa.chunked_array([[table.headers[column] for column in across]])
         times = read_times(headers, "", reading.date_order, lambda cell: f"{table.source}: header {across[cell] + 1}")
     times = times.at(np.repeat(np.arange(len(across)), len(table)))
-    down = table.labels(ids[0]).names if dated and len(ids) == 1 else []
+    down: list[str] = list(table.labels(ids[0]).names) if dated and len(ids) == 1 else []
     if 3 <= len(down) <= 12 and all(months := [first_month(name) for name in down]):
         rows = np.array(months)[table.labels(ids[0]).codes]
         times = _months_later(times, np.tile(rows, len(across)) - 1)

@@ -10,10 +10,12 @@ from lstmsweep.objectives import Flags, Floats
 from lstmsweep.search_spaces import InputError
 
 from ..dataset import Reading
-from .cells import CURRENCY, NO_NUMBER, distinct, normalized
+from .cells import CURRENCY, NO_NUMBER, converted, distinct, normalized
 from .phrases import quoted
+from .records import Facts
 
 _MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+_COMMON_MARKS = pa.array(NO_NUMBER | {mark.upper() for mark in NO_NUMBER})
 _GROUPED = r"^\s*[-+]?[1-9]\d{0,2}\.\d{3}\s*$"
 _RESPELLINGS = (
     (rf"\s*{CURRENCY}\s*", ""),
@@ -26,30 +28,29 @@ _RESPELLINGS = (
 
 def read_numbers(
     cells: pa.ChunkedArray, reading: Reading, separator: str | None, place: Callable[[int], str]
-) -> Floats:
-    """The cells' numbers, with NaN for a missing one. `place` names a cell for a message."""
+) -> tuple[Floats, Facts]:
+    """The cells' numbers, with NaN for a missing one, and how commas were read. `place` names a cell for a message."""
     if reading.decimal is not None and reading.decimal not in _MARKS:
         raise InputError(f"--decimal is {quoted(reading.decimal)}. Use point or comma.")
-    values = _plain(cells, reading, separator)
-    if values is None:
-        values = _spelt(cells, reading, separator, place)
+    plain = _plain(cells, reading, separator)
+    values, facts = _spelt(cells, reading, separator, place) if plain is None else (plain, ())
     if np.isinf(values).any():
         cell = int(np.argmax(np.isinf(values)))
         raise InputError(f"{place(cell)} is infinite. Correct it, or empty the cell to make it a gap.")
     if reading.missing:
         marks = [float(mark) for mark in reading.missing if mark.removeprefix("-").replace(".", "", 1).isdecimal()]
         values = np.where(np.isin(values, marks), np.nan, values)
-    return values
+    return values, facts
 
 
 def _plain(cells: pa.ChunkedArray, reading: Reading, separator: str | None) -> Floats | None:
     """The fast way, for numbers as programs write them."""
     if cells.type == pa.string() and (reading.decimal in ("comma", ",") or _points_may_group(cells, separator)):
         return None
-    try:
-        return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy(), dtype=np.float64)
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        return None
+    numbers = converted(cells, pa.float64())
+    if numbers is None and cells.type == pa.string():
+        numbers = converted(pc.if_else(pc.is_in(cells, _COMMON_MARKS), None, cells), pa.float64())
+    return None if numbers is None else np.asarray(numbers, dtype=np.float64)
 
 
 def _points_may_group(cells: pa.ChunkedArray, separator: str | None) -> bool:
@@ -58,14 +59,17 @@ def _points_may_group(cells: pa.ChunkedArray, separator: str | None) -> bool:
         pointed = part.filter(pc.match_substring(part, "."))
         if pc.all(pc.match_substring_regex(pointed, _GROUPED)).as_py() is False:
             return False
-    if not len(pointed) or separator == ";":
-        return bool(len(pointed))
-    # Whoever writes 1.250 for a fraction also writes 987.000, so a bare 987 beside it points to thousands.
-    bare = pc.any(pc.match_substring_regex(cells, r"^-?[1-9]\d*$")).as_py()
-    return bool(bare and pc.any(pc.ends_with(pointed, "0")).as_py())
+    return len(pointed) > 0 and (separator == ";" or _looks_grouped(cells))
 
 
-def _spelt(cells: pa.ChunkedArray, reading: Reading, separator: str | None, place: Callable[[int], str]) -> Floats:
+def _looks_grouped(cells: pa.ChunkedArray) -> bool:
+    """Whoever writes 1.250 for a fraction also writes 987.000, so a bare 987 beside it points to thousands."""
+    return all(pc.any(pc.match_substring_regex(cells, form)).as_py() for form in (r"^-?[1-9]\d*$", r"[.,]\d\d0$"))
+
+
+def _spelt(
+    cells: pa.ChunkedArray, reading: Reading, separator: str | None, place: Callable[[int], str]
+) -> tuple[Floats, Facts]:
     written, codes = distinct(cells)
     texts = pc.utf8_lower(normalized(written, "NFKC"))
     missing = _flags(pc.is_in(texts, pa.array(NO_NUMBER | {mark.strip().lower() for mark in reading.missing})))
@@ -98,7 +102,10 @@ def _spelt(cells: pa.ChunkedArray, reading: Reading, separator: str | None, plac
             + ". Correct it; or make it a gap, by emptying the cell or by giving its text to --missing."
         )
     digits = pc.replace_substring(pc.replace_substring_regex(texts, rf"[^\de+{mark}-]", ""), mark, ".")
-    return np.asarray(pc.if_else(valid, digits, None).cast(pa.float64()), dtype=np.float64)[codes]
+    values = np.asarray(pc.if_else(valid, digits, None).cast(pa.float64()), dtype=np.float64)[codes]
+    if not pc.any(pc.match_substring(texts, ",")).as_py():
+        return values, ()
+    return values, (("numbers", f"a comma separates {'decimals' if mark == ',' else 'thousands'}; see --decimal"),)
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -110,7 +117,7 @@ def _pattern(decimal: str, thousands: str) -> str:
 def _usual_mark(numbers: pa.Array, separator: str | None) -> str:
     """The decimal mark of numbers that fit both, as far as the file's separator tells it. Empty if it does not."""
     if pc.any(pc.match_substring(numbers, ",")).as_py():
-        return {",": ".", ";": ","}.get(separator or "", "")
+        return {",": ".", ";": "" if _looks_grouped(numbers) else ","}.get(separator or "", "")
     return "" if _points_may_group(numbers, separator) else "."
 
 

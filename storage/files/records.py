@@ -89,6 +89,12 @@ class Records:
         )
 
 
+def ascending(numbers: Ints) -> Ints:
+    """`np.unique`, by sorting: its hash table is many times slower on millions of different stamps."""
+    ordered = np.sort(numbers)
+    return np.concatenate([ordered[:1], ordered[1:][np.diff(ordered) > 0]])
+
+
 def present(codes: Ints, size: int) -> Flags:
     """Which of `size` codes occur."""
     return np.bincount(codes, minlength=size) > 0

@@ -34,7 +34,9 @@ def read_regressor(
         if all(text.casefold() in _FLAGS for text in cells.names):
             return Regressor(name, known, np.array([_FLAGS[text.casefold()] for text in cells.names])[cells.codes])
     if not labels and (numeric or like):
-        values = read_numbers(table.columns[column], reading, table.separator, lambda row: table.place(row, [column]))
+        values, _ = read_numbers(
+            table.columns[column], reading, table.separator, lambda row: table.place(row, [column])
+        )
         return Regressor(name, known, values)
     cells = table.labels(column)
     found = [text for text in cells.names if text.casefold() not in NO_LABEL and text not in reading.missing]

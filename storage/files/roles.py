@@ -14,7 +14,7 @@ from ..dataset import Reading
 from .cells import as_text, labels_of
 from .headers import CATEGORY_NAMES, DATE_NAMES, ID_HINT, ID_NAMES, TIME_NAMES, VALUE_HINTS, VALUE_NAMES, YEAR_NAMES
 from .phrases import listed, quoted
-from .records import Labels, Times
+from .records import Labels, Times, ascending
 from .table import Table
 from .times import read_times
 
@@ -152,14 +152,14 @@ def ids_in(table: Table, columns: list[int]) -> Labels:
 
 def times_repeat(times: Times) -> bool:
     """Whether times come again as they do for several series, and not as the odd duplicate."""
-    return 1.5 * len(np.unique(times.stamps)) <= len(times.codes)
+    return 1.5 * len(ascending(times.stamps)) <= len(times.codes)
 
 
 def find_ids(table: Table, named: Named, free: list[int], times: Times | None, any_text: bool = False) -> list[int]:
     """The column that tells series apart, if any. `any_text` takes text for one, even where no time repeats."""
     if stated := named.ids or with_key(table, free, {"unique id"})[:1]:
         return stated
-    repeats = len(table) - (len(np.unique(times.stamps)) if times else 0)
+    repeats = len(table) - (len(ascending(times.stamps)) if times else 0)
 
     def count(column: int) -> int:
         return len(table.labels(column).names)

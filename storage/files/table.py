@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from lstmsweep.search_spaces import InputError
 
-from .cells import Kind, as_text, commonest_kind, labels_of
+from .cells import Kind, as_text, commonest_kind, converted, labels_of
 from .phrases import listed, quoted
 from .records import Facts, Labels
 
@@ -46,7 +46,7 @@ class Table:
 
     @cached_property
     def kinds(self) -> list[Kind]:
-        return [column_kind(cells) for cells in self.columns]
+        return [_column_kind(cells) for cells in self.columns]
 
     def error(self, text: str) -> InputError:
         return InputError(f"{self.source}: {text}")
@@ -86,7 +86,7 @@ class Table:
         return [self.find(name, option) for name in ([names] if whole else names.split(","))]
 
 
-def column_kind(cells: pa.ChunkedArray) -> Kind:
+def _column_kind(cells: pa.ChunkedArray) -> Kind:
     """What most of a column's cells hold, judged on a sample from its whole length."""
     filled = cells.drop_null()
     if not len(filled):
@@ -97,8 +97,4 @@ def column_kind(cells: pa.ChunkedArray) -> Kind:
         return "date"
     if len(filled) > _SAMPLE:
         filled = filled.take(np.linspace(0, len(filled) - 1, _SAMPLE).astype(np.int64))
-    try:
-        filled.cast(pa.float64())
-    except pa.ArrowInvalid:
-        return commonest_kind(filled.to_pylist())
-    return "number"
+    return commonest_kind(filled.to_pylist()) if converted(filled, pa.float64()) is None else "number"

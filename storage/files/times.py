@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 from lstmsweep.objectives import Calendar, Flags, Floats, Ints
 from lstmsweep.search_spaces import InputError
 
-from .cells import MOMENT, distinct, normalized
+from .cells import MOMENT, converted, distinct, normalized
 from .days import DAY, ORDERS, first_days
 from .frequency import fullness
 from .headers import DATE_NAMES, POSITION_NAMES, YEAR_NAMES
 from .phrases import quoted
-from .records import Facts, Times
+from .records import Facts, Times, ascending
 
 _SPREADSHEET_1970 = 25_569
 
@@ -47,10 +47,10 @@ def read_times(
         cell = int(np.argmax(among[codes]))
         return f"{place(cell)} holds {quoted(texts[codes[cell]].as_py())}"
 
-    if (iso := _cast(texts, pa.timestamp("us"))) is not None:
+    if (iso := converted(texts, pa.timestamp("us"))) is not None:
         return _on_one_clock(_typed(iso), codes, known)
     clean = pc.utf8_lower(normalized(texts, "NFKC"))
-    if (numeric := _cast(clean, pa.float64())) is not None:
+    if (numeric := converted(clean, pa.float64())) is not None:
         numbers = numeric.to_numpy()
         dated = _are_dates(numbers, key) if known is None else known.dated
         if not dated and (broken := ~(np.abs(numbers) < 1e15) | (numbers != np.round(numbers))).any():
@@ -63,14 +63,6 @@ def read_times(
         clean = pc.replace_substring_regex(clean, r"^(\d{8})(\d\d)$", r"\1 \2:00")
         clean = pc.replace_substring_regex(clean, r"^(\d{8})(\d\d)(\d\d)(00)?$", r"\1 \2:\3")
     return _on_one_clock(_spelt(clean, order, first), codes, known)
-
-
-def _cast(texts: pa.Array, to: pa.DataType) -> pa.Array | None:
-    try:
-        texts[:100].cast(to)  # A failing cast is slow, so try a few first.
-        return texts.cast(to)
-    except pa.ArrowInvalid:
-        return None
 
 
 def _typed(timestamps: pa.Array) -> _Moments:
@@ -87,7 +79,7 @@ def _typed(timestamps: pa.Array) -> _Moments:
 def _are_dates(numbers: Floats, key: str) -> bool:
     """Whether numbers are years, digits like 20240131 or a count of days or seconds, rather than positions."""
     low, high = numbers.min(), numbers.max()
-    if key in POSITION_NAMES or not np.isfinite(high - low):
+    if key in POSITION_NAMES or not np.isfinite(numbers).all():
         return False
     serial = low >= 10_000 and high < 80_000 and bool((DATE_NAMES - {"ds"} | {"day", "month", "week"}) & {*key.split()})
     return bool(key in YEAR_NAMES or (low >= 1600 and high < 2200) or low >= 160_001 or serial)
@@ -165,7 +157,7 @@ def _days(texts: list[str], order: str | None, first: Callable[[Flags], str]) ->
 def _on_one_clock(moments: _Moments, codes: Ints, known: Calendar | None) -> Times:
     """Days keep their local date. Shorter steps go by UTC, where a clock change neither skips nor repeats an hour."""
     wall, zoned = moments.wall, moments.offsets is not None
-    if known.has_clock if known else (np.diff(np.unique(wall)) < 20 * 3600).any():
+    if known.has_clock if known else (np.diff(ascending(wall)) < 20 * 3600).any():
         if moments.offsets is None:
             return Times(wall, codes, True, moments.facts)
         return Times(wall - moments.offsets, codes, True, (*moments.facts, ("times", "converted to UTC")), zoned)

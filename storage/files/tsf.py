@@ -49,7 +49,9 @@ def read_tsf(path: Path, reading: Reading) -> Records:
     cells = pc.split_pattern(pc.fill_null(table.columns[-1], ""), ",")
     lengths = pc.list_value_length(cells).to_numpy().astype(np.int64)
     rows = np.repeat(np.arange(len(table)), lengths)
-    values = read_numbers(pc.list_flatten(cells), reading, ",", lambda cell: f"{path.name}: {table.where(rows[cell])}")
+    values, _ = read_numbers(
+        pc.list_flatten(cells), reading, ",", lambda cell: f"{path.name}: {table.where(rows[cell])}"
+    )
     calendar, first_ticks = _calendar(table, settings.get("frequency", ""), starts, reading)
     horizon = settings.get("horizon")
     if horizon is not None and not re.fullmatch("[1-9][0-9]{0,8}", horizon):

@@ -21,7 +21,7 @@ def read_workbook(path: Path, wanted: str | None) -> Table:
     except CalamineError as error:
         raise InputError(
             f"{path.name} cannot be read as a workbook: {quoted(error)}. "
-            "Save it again without a password, or give it the ending of its real format, such as .csv."
+            "Save the table by itself and without a password, and check that the file's ending fits its format."
         ) from None
     tops = [(sheet, top) for sheet in sheets if (top := find_top(_rows(sheet, HEAD_ROWS)))]
     # A sheet of notes may hold a date or a number too, but not under a header.

@@ -72,7 +72,8 @@ def test_competition_sheet_states_horizon_season_and_category(read):
 
 
 def test_two_names_need_an_option(read, refusal):
-    text = '"Source","Bank",\n\n"Name","Code","1960","1961",\n"Aruba","ABW","1","2",\n"Nil","INX","","",\n"Chad","TCD","3","4",\n'
+    text = '"Source","Bank",\n\n"Name","Code","1960","1961",\n'
+    text += '"Aruba","ABW","1","2",\n"Nil","INX","","",\n"Chad","TCD","3","4",\n'
     assert '"Name", "Code" could each name the series. Choose one with --id-column' in refusal(text)
     data = read(text, id_column="name")
     assert list(data.panel.ids) == ["Aruba", "Chad"]

@@ -4,6 +4,7 @@ import csv
 import io
 import random
 
+import openpyxl
 import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -74,7 +75,10 @@ def test_every_layout_and_spelling_gives_the_same_table(tmp_path_factory, table,
     if suffix == ".parquet":
         pd.DataFrame(rows, columns=header).to_parquet(path)
     elif suffix == ".xlsx":
-        pd.DataFrame(page).to_excel(path, header=False, index=False)
+        book = openpyxl.Workbook()
+        for row in page:
+            book.active.append(row)
+        book.save(path)
     else:
         text, quoting = io.StringIO(), one_of(csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
         csv.writer(text, delimiter=one_of(*",;\t"), lineterminator=one_of("\n", "\r\n"), quoting=quoting).writerows(

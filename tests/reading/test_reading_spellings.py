@@ -30,7 +30,7 @@ def test_numbers(read, cells, separator, expected):
     np.testing.assert_array_equal(read(numbers(*cells, separator=separator)).panel.values, expected)
 
 
-@pytest.mark.parametrize(("cell", "separator"), [("1.234", ";"), ("1,234", "\t"), ("1.250", ",")])
+@pytest.mark.parametrize(("cell", "separator"), [("1.234", ";"), ("1,234", "\t"), ("1.250", ","), ("1,250", ";")])
 def test_an_unclear_mark_is_asked_for(read, refusal, cell, separator):
     text = numbers("987", cell, separator=separator)
     assert f'line 3, column "y", holds "{cell}"' in refusal(text)
