@@ -1,5 +1,32 @@
 """What a config is, which values may be tried, and the defaults that fit a panel's shape."""
 
-from .errors import InputError, StudyError
+from .config import ARCHITECTURES, Config, Network, Value, derived_seed
+from .defaults import DEFAULT_TRIALS, default_space
+from .errors import InputError, StudyError, one_of
+from .metrics import METRICS, REPORTED_METRICS, Metric
+from .overrides import overridden, parse_config
+from .settings import SETTINGS, Names, Numbers
+from .space import Range, Space
 
-__all__ = ["InputError", "StudyError"]
+__all__ = [
+    "ARCHITECTURES",
+    "DEFAULT_TRIALS",
+    "METRICS",
+    "REPORTED_METRICS",
+    "SETTINGS",
+    "Config",
+    "InputError",
+    "Metric",
+    "Names",
+    "Network",
+    "Numbers",
+    "Range",
+    "Space",
+    "StudyError",
+    "Value",
+    "default_space",
+    "derived_seed",
+    "one_of",
+    "overridden",
+    "parse_config",
+]

@@ -1,0 +1,75 @@
+"""What a config is."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, TypeAlias
+
+Value: TypeAlias = str | int | float
+
+
+@dataclass(frozen=True)
+class Architecture:
+    stacked: bool = False
+    """Whether it has `depth` LSTM layers instead of one."""
+    bidirectional: bool = False
+
+
+ARCHITECTURES = {
+    "single": Architecture(),
+    "stacked": Architecture(stacked=True),
+    "bidirectional": Architecture(bidirectional=True),
+}
+
+
+@dataclass(frozen=True, order=True)
+class Network:
+    """A config without its epochs: one training run, whose curve scores every epochs value on the way."""
+
+    architecture: str
+    units: int
+    window: int
+    learning_rate: float = 0.01
+    batch_size: int = 64
+    dropout: float = 0.0
+    depth: int = 2
+    loss: str = "smape"
+    scaling: str = "window"
+
+    def __post_init__(self) -> None:
+        # Depth means nothing to the other architectures, and must not make one network look like two.
+        if not ARCHITECTURES[self.architecture].stacked:
+            object.__setattr__(self, "depth", 1)
+
+    def rebuilt(self, architecture: str, depth: int) -> "Network":
+        """The same settings in another architecture, with `depth` layers if this network has no stack of its own."""
+        return replace(self, architecture=architecture, depth=self.depth if self.depth > 1 else depth)
+
+    def seed(self, study_seed: int, replicate: int = 0) -> int:
+        """The seed of one training run. It ignores the architecture, so that architectures meet on equal seeds."""
+        return derived_seed(study_seed, replicate, self.units, self.window, self.learning_rate, self.loss)
+
+
+@dataclass(frozen=True, order=True)
+class Config:
+    network: Network
+    epochs: int
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "Config":
+        return cls(Network(**{key: value for key, value in settings.items() if key != "epochs"}), settings["epochs"])
+
+    @property
+    def settings(self) -> dict[str, Value]:
+        """Every field by name, in the order of the leaderboard's columns."""
+        fields = asdict(self.network)
+        return {key: fields[key] for key in ("architecture", "units", "window")} | {"epochs": self.epochs} | fields
+
+    def __str__(self) -> str:
+        network = self.network
+        return f"{network.architecture}, {network.units} units, window {network.window}, {self.epochs} epochs"
+
+
+def derived_seed(*parts: Value) -> int:
+    """A seed that depends on these values alone, in any process and on any machine."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4])

@@ -1,0 +1,45 @@
+"""The space that fits a panel's shape."""
+
+import math
+
+from .config import ARCHITECTURES, Network
+from .settings import SETTINGS, Numbers
+from .space import Range, Space
+
+DEFAULT_TRIALS = 18
+
+
+def default_space(*, horizon: int, season: int, length: int, values: int, scope: str, loss: str) -> Space:
+    """`length` is a typical series' training length, and `values` the number that one network is trained on."""
+    alone = scope == "series"
+    return Space(
+        {
+            "architecture": tuple(ARCHITECTURES),
+            "units": (8, 16, 32) if alone else (16, 32, 64),
+            "window": _windows(horizon, season, length),
+            "epochs": (5, 10, 20, 40, 80) if alone else _epochs(values),
+            "learning_rate": Range(0.002, 0.02, log=True),
+            "batch_size": (16 if alone else Network.batch_size,),
+            "dropout": (Network.dropout,),
+            "depth": (Network.depth,),
+            "loss": (loss,),
+            "scaling": (Network.scaling,),
+        }
+    )
+
+
+def _windows(horizon: int, season: int, length: int) -> tuple[int, ...]:
+    """Three windows of whole seasons, from about one horizon (at least two seasons) to three times that."""
+    limit = SETTINGS["window"]
+    assert isinstance(limit, Numbers)
+    shortest = (
+        max(2 * season, season * math.ceil(horizon / season)) if season > 1 else min(max(4, horizon * 2 // 3), 16)
+    )
+    longest = min(max(length, 4), int(limit.high))
+    return tuple(sorted({min(shortest * multiple, longest) for multiple in (1, 2, 3)}))
+
+
+def _epochs(values: int) -> tuple[int, ...]:
+    """More data takes longer to learn and to overfit, about as the root of its size."""
+    longest = min(max(8, 8 * round(math.sqrt(values) / 32)), 80)
+    return tuple(longest * eighths // 8 for eighths in (1, 2, 4, 6, 8))

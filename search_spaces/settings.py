@@ -1,0 +1,48 @@
+"""The values that each field of a config accepts."""
+
+from dataclasses import dataclass
+
+from .config import ARCHITECTURES, Value
+from .errors import InputError, one_of
+from .metrics import METRICS
+
+
+@dataclass(frozen=True)
+class Names:
+    valid: tuple[str, ...]
+
+    def parse(self, key: str, value: object) -> Value:
+        return one_of(self.valid, value, key)
+
+
+@dataclass(frozen=True)
+class Numbers:
+    low: float
+    high: float
+    whole: bool = True
+    log: bool = True
+    """Whether ratios matter more than differences."""
+
+    def parse(self, key: str, value: object) -> int | float:
+        try:
+            number = float(str(value))
+        except ValueError:
+            number = float("nan")
+        if not self.low <= number <= self.high or (self.whole and not number.is_integer()):
+            kind = "a whole number" if self.whole else "a number"
+            raise InputError(f'"{value}" is not valid for {key}. Give {kind} from {self.low:,} to {self.high:,}.')
+        return int(number) if self.whole else number
+
+
+SETTINGS: dict[str, Names | Numbers] = {
+    "architecture": Names(tuple(ARCHITECTURES)),
+    "units": Numbers(1, 1024),
+    "window": Numbers(1, 5000),
+    "epochs": Numbers(1, 10_000),
+    "learning_rate": Numbers(1e-6, 10, whole=False),
+    "batch_size": Numbers(1, 4096),
+    "dropout": Numbers(0, 0.9, whole=False, log=False),
+    "depth": Numbers(1, 8, log=False),
+    "loss": Names(tuple(METRICS)),
+    "scaling": Names(("window", "minmax")),
+}
