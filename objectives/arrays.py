@@ -1,11 +1,11 @@
 """Array types, and operations on many ragged runs of one flat array."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.floating[Any]]
 Singles: TypeAlias = NDArray[np.float32]
 Ints: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -23,9 +23,9 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
 
 
-def ratio(top: Floats, bottom: Floats | Ints, otherwise: float = np.nan) -> Floats:
+def ratio(top: Floats | Ints, bottom: Floats | Ints, otherwise: float = np.nan) -> Floats:
     """`top / bottom`, and `otherwise` where `bottom` is zero."""
-    quotient = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise)
+    quotient = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise, np.float64)
     np.divide(top, bottom, out=quotient, where=bottom != 0)
     return quotient
 

@@ -59,6 +59,17 @@ class Panel:
     def series(self, index: int) -> Floats:
         return self.values[self.offsets[index] : self.offsets[index + 1]]
 
+    @cached_property
+    def category_codes(self) -> tuple[list[str], Ints]:
+        """The sorted categories, and each series' index among them."""
+        names = sorted(set(self.categories))
+        return names, np.searchsorted(np.array(names, dtype=object), self.categories)
+
+    def lookup(self, values: Floats, series: Ints, positions: Ints) -> Floats:
+        """From an array laid out like this panel's values, a row of positions for each of `series`; NaN outside it."""
+        inside = (positions >= 0) & (positions < self.lengths[series, None])
+        return np.where(inside, values.take(self.offsets[series, None] + positions, mode="clip"), np.nan)
+
     def take(self, indices: Ints) -> "Panel":
         """The series at these ascending indices."""
         return self._gather(indices, self.lengths[indices])

@@ -1,0 +1,42 @@
+"""What to recommend: a fixed blend, unless validation speaks clearly for something else."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from .arrays import Floats
+from .baselines import BASELINES
+from .blocks import Block
+from .comparisons import compare
+from .scores import score
+
+_PERIOD_NOISE = 0.03
+"""All series are scored in one period, so a paired interval misses how a lead varies between periods. A lead must
+clear the interval by this share of the score as well."""
+
+
+def recommendation(
+    metric: str, validation: Block, forecasts: Mapping[str, Floats], baselines: Sequence[str]
+) -> tuple[str, dict[str, float]]:
+    """The choice's name, and each method's weight in it. One block is too noisy to fit the weights on."""
+    scores = {name: score(metric, validation, forecast) for name, forecast in forecasts.items()}
+
+    def clearly_beats(name: str, other: Floats, rivals: int) -> bool:
+        lead = compare(metric, validation, [forecasts[name]], [other], tests=rivals)
+        return lead.margin is not None and lead.difference + lead.margin < -_PERIOD_NOISE * scores[name]
+
+    best = min(baselines, key=scores.__getitem__)
+    strong = [name for name in baselines if BASELINES[name].fitted]
+    if best not in strong:
+        strong.append(best)
+    strong = [name for name in strong if not clearly_beats(best, forecasts[name], 1)] or [best]
+    weights = {"ensemble": 0.5} | dict.fromkeys(strong, 0.5 / len(strong))
+
+    challenger = min(scores, key=scores.__getitem__)
+    if clearly_beats(challenger, blended(forecasts, weights), len(scores)):
+        return challenger, {challenger: 1.0}
+    return "blend", weights
+
+
+def blended(forecasts: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
+    return np.asarray(sum(weight * forecasts[name] for name, weight in weights.items()))

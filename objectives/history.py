@@ -1,0 +1,96 @@
+"""What is known of a series at an origin: its recent values, and running summaries of everything before them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats, Ints, ratio
+from .encoding import Encoding
+from .panel import Panel
+from .running import lagged, latest, running_mean, trailing_mean
+
+_PROFILE_DECAY = 0.8
+
+
+@dataclass(frozen=True)
+class Context:
+    """One row for each origin. Timelines run over the window and then the horizon."""
+
+    values: Floats
+    """A timeline, all gaps from the origin on."""
+    last: Floats
+    mean: Floats
+    drift: Floats
+    volatility: Floats
+    age: Floats
+    profiles: list[Floats]
+    """Timelines of the usual seasonal deviation: over all history, and in proportion to the recent level."""
+    regressors: list[Floats]
+    """A standardised timeline for each of the encoding's columns."""
+    calendar: Floats
+
+
+class History:
+    """A panel with its running summaries. None of them looks ahead, so any position can serve as an origin."""
+
+    def __init__(self, panel: Panel, encoding: Encoding) -> None:
+        self.panel, self.encoding = panel, encoding
+        values, offsets = panel.values, panel.offsets
+        self._last = latest(values, offsets)
+        self._mean = running_mean(values, offsets)
+        changes = values - lagged(self._last, offsets, 1)
+        self._drift = running_mean(changes, offsets).astype(np.float32)
+        self._volatility = running_mean(np.abs(changes), offsets).astype(np.float32)
+        self._regressors = [column.values(panel) for column in encoding.columns]
+        self._moments = [(running_mean(each, offsets), running_mean(each**2, offsets)) for each in self._regressors]
+        if panel.season > 1:
+            deviations = values - trailing_mean(values, offsets, panel.season)
+            deviations[np.isnan(lagged(self._last, offsets, panel.season - 1))] = np.nan
+            self._size = latest(trailing_mean(np.abs(values), offsets, panel.season), offsets).astype(np.float32)
+            self._usual = running_mean(deviations, offsets, panel.season).astype(np.float32)
+            shares = ratio(deviations, self._size)
+            self._recent = running_mean(shares, offsets, panel.season, _PROFILE_DECAY).astype(np.float32)
+
+    @cached_property
+    def usable_origins(self) -> tuple[Ints, Ints]:
+        """Every origin that has some change before it and a value right after it, and where each series' run starts."""
+        panel = self.panel
+        flat = np.flatnonzero(~np.isnan(panel.values) & (lagged(self._volatility, panel.offsets, 1) > 0))
+        runs = np.searchsorted(flat, panel.offsets)
+        return flat - np.repeat(panel.offsets[:-1], np.diff(runs)), runs
+
+    def at(self, series: Ints, origins: Ints, window: int, horizon: int) -> Context:
+        panel, before = self.panel, self.panel.offsets[series] + origins - 1
+        timeline = origins[:, None] + np.arange(-window, horizon)
+        past = np.where(timeline < origins[:, None], timeline, -1)
+
+        def now(summary: Floats) -> Floats:
+            return np.nan_to_num(summary[before, None].astype(np.float64))
+
+        regressors = []
+        for column, values, moments in zip(self.encoding.columns, self._regressors, self._moments, strict=True):
+            mean, square = map(now, moments)
+            spread = np.sqrt(np.maximum(square - mean**2, 1e-10 * square))
+            spread = np.where((spread > 1e-4 * np.abs(mean)) & (not column.flag), spread, np.maximum(np.abs(mean), 1))
+            regressors.append((panel.lookup(values, series, timeline if column.known else past) - mean) / spread)
+
+        profiles = []
+        if panel.season > 1:
+            last_season = origins[:, None] + np.arange(-panel.season, 0)
+            for summary, size in ((self._usual, np.ones(1)), (self._recent, now(self._size))):
+                profile = np.nan_to_num(panel.lookup(summary, series, last_season), copy=False) * size
+                profile -= profile.mean(axis=1, keepdims=True)
+                profiles.append(profile[:, np.arange(-window, horizon) % panel.season])
+
+        return Context(
+            values=panel.lookup(panel.values, series, past),
+            last=now(self._last),
+            mean=now(self._mean),
+            drift=now(self._drift),
+            volatility=now(self._volatility),
+            age=origins[:, None].astype(np.float64),
+            profiles=profiles,
+            regressors=regressors,
+            calendar=self.encoding.calendar_inputs(panel, panel.starts[series, None] + timeline),
+        )

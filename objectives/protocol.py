@@ -1,0 +1,30 @@
+"""The rules that a study's scores are comparable under."""
+
+from dataclasses import dataclass
+
+RECIPE = 1
+"""The version of the training recipe. Raise it with any change that moves a score, so that no study mixes two."""
+
+SCOPES = ("global", "category", "series")
+STRATEGIES = ("direct", "recursive")
+ENDS = ("shared", "own")
+
+
+@dataclass(frozen=True)
+class Protocol:
+    horizon: int
+    test: str
+    """The block's length: a count such as "12", or a percentage such as "20%"."""
+    validation: str
+    step: int | None = None
+    """The distance between origins. None lets each block choose."""
+    ends: str = "own"
+    metric: str = "smape"
+    scope: str = "global"
+    strategy: str = "direct"
+    seed: int = 0
+
+    @property
+    def outputs(self) -> int:
+        """How many steps a network forecasts at once."""
+        return self.horizon if self.strategy == "direct" else 1

@@ -1,0 +1,59 @@
+"""Keras and JAX, set up for a worker. Import them from here, because the settings must come first."""
+
+import os
+import platform
+import shutil
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from lstmsweep.search_spaces import StudyError
+
+os.environ["KERAS_BACKEND"] = "jax"
+os.environ["PJRT_NPROC"] = "1"  # One XLA thread: the cores are shared out between workers instead.
+os.environ["JAX_CPU_ENABLE_ASYNC_DISPATCH"] = "false"
+os.environ.setdefault("JAX_PLATFORMS", "cpu")  # On a GPU, the first worker would reserve most of its memory.
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+
+import jax
+import keras
+
+__all__ = ["COMPILER_OPTIONS", "healing_cache", "jax", "keras"]
+
+if keras.backend.backend() != "jax":
+    raise StudyError(f"This worker has Keras on {keras.backend.backend()}. Start it with KERAS_BACKEND=jax.")
+
+# A third less time to compile programs this small, and they run no slower.
+COMPILER_OPTIONS: dict[str, Any] = {
+    "xla_backend_optimization_level": 1,
+    "xla_cpu_parallel_codegen_split_count": 1,
+    "xla_cpu_prefer_vector_width": 512,
+    "xla_cpu_use_fusion_emitters": False,
+    "xla_llvm_disable_expensive_passes": True,
+}
+
+# The cache holds machine code that will be run, so it is private to this user and this host.
+_CACHE = user_cache_path("lstmsweep") / f"xla-{platform.node()}-{platform.machine()}"
+with suppress(OSError):  # Without a cache, every program is compiled.
+    _CACHE.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for name, value in {
+        "jax_compilation_cache_dir": str(_CACHE),
+        "jax_compilation_cache_max_size": 200_000_000,
+        "jax_persistent_cache_min_compile_time_secs": 0,
+    }.items():
+        jax.config.update(name, value)  # type: ignore[no-untyped-call]
+
+
+@contextmanager
+def healing_cache() -> Iterator[None]:
+    """JAX compiles anew when a cached program is damaged, but warns and keeps the damage. Empty the cache instead."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        yield
+    if any("persistent compilation cache" in str(warning.message) for warning in caught):
+        with suppress(OSError):
+            shutil.rmtree(_CACHE)
+            _CACHE.mkdir(mode=0o700)

@@ -1,0 +1,135 @@
+"""Where the training, validation and test blocks fall."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from lstmsweep.search_spaces import InputError
+
+from .arrays import Flags, Ints, ranges
+from .blocks import Block
+from .panel import Panel
+from .protocol import Protocol
+
+MOST_POINTS = 50_000_000
+"""The most forecast points that one block may hold."""
+_FEWEST_VALUES = 2
+_ENOUGH_ORIGINS = 100
+_MOST_DEFAULT_ORIGINS = 500
+_LARGEST_DEFAULT_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Split:
+    validation: Block
+    """Its panel has the test block cut off, so whatever is handed this block cannot see a test value."""
+    test: Block
+    set_aside: dict[str, tuple[str, ...]]
+    """The ids of series that are not scored in full, by the reason."""
+
+
+def split_panel(panel: Panel, protocol: Protocol) -> Split:
+    ends = end_lengths(panel, protocol.ends)
+    spans = _spans(panel, protocol.ends)
+    test_starts = ends - _size(protocol.test, spans)
+    validation_starts = test_starts - _size(protocol.validation, spans)
+    stopped = panel.lengths <= validation_starts
+
+    def block(name: str, starts: Ints, stops: Ints) -> Block:
+        cut = panel.resized(np.where(stopped, panel.lengths, stops.clip(0)))
+        return _rolling(name, cut, starts.clip(0, cut.lengths), protocol)
+
+    test, validation = block("test", test_starts, ends), block("validation", validation_starts, test_starts)
+    tested, validated = (np.isin(np.arange(len(panel)), each.series) for each in (test, validation))
+    reasons: dict[str, Flags] = {
+        "ended before the validation block, so used for training only": stopped,
+        "too short or too empty to score": ~stopped & ~tested & ~validated,
+        "too short or too empty to score on validation": tested & ~validated,
+        "without a value in the test block": validated & ~tested,
+        "longer than the rest, so cut at their last date": panel.lengths > ends,
+    }
+    return Split(validation, test, {why: tuple(panel.ids[which]) for why, which in reasons.items() if which.any()})
+
+
+def future_block(panel: Panel, protocol: Protocol) -> Block:
+    """One forecast past the end of every series. Under shared ends, one that is a little late has gaps up to the
+    panel's end; one that stopped before the study's blocks would begin is forecast from where it stopped."""
+    ends, spans = end_lengths(panel, protocol.ends), _spans(panel, protocol.ends)
+    stopped = panel.lengths <= ends - _size(protocol.test, spans) - _size(protocol.validation, spans)
+    lengths = np.where(stopped, panel.lengths, np.maximum(ends, panel.lengths))
+    return Block.after(panel.resized(lengths + protocol.horizon), lengths, protocol.horizon)
+
+
+def default_ends(panel: Panel) -> str:
+    """Shared, where most series end on one date."""
+    return "shared" if np.mean(panel.starts + panel.lengths == _common_end(panel)) > 0.5 else "own"
+
+
+def end_lengths(panel: Panel, ends: str) -> Ints:
+    """Each series' length up to where its blocks are counted back from."""
+    return panel.lengths if ends == "own" else _common_end(panel) - panel.starts
+
+
+def default_block(panel: Panel, horizon: int) -> str:
+    """One horizon; for few series, as many more as give enough origins, within a fifth of a typical series."""
+    affordable = int(_LARGEST_DEFAULT_SHARE * np.median(_spans(panel, default_ends(panel))) / horizon)
+    return str(horizon * max(1, min(math.ceil(_ENOUGH_ORIGINS / len(panel)), affordable)))
+
+
+def block_length(given: object, option: str) -> str:
+    """A block's length in its one spelling."""
+    match = re.fullmatch(r"(\d{1,9})|(\d{1,2}(?:\.\d+)?) *%", str(given).strip())
+    if not match or float(match[1] or match[2]) == 0:
+        raise InputError(f'{option} takes a count such as 12 or a percentage such as 20%, not "{given}".')
+    return str(int(match[1])) if match[1] else f"{float(match[2]):g}%"
+
+
+def _common_end(panel: Panel) -> int:
+    ticks, counts = np.unique(panel.starts + panel.lengths, return_counts=True)
+    return int(ticks[counts == counts.max()][-1])
+
+
+def _spans(panel: Panel, ends: str) -> Ints:
+    """What a percentage is taken of. Shared ends need one answer for all series: the median length."""
+    lengths = end_lengths(panel, ends)
+    return lengths if ends == "own" else np.full(len(panel), int(np.median(lengths)))
+
+
+def _size(length: str, spans: Ints) -> Ints:
+    if length.endswith("%"):
+        return np.ceil(spans * float(length[:-1]) / 100).astype(np.int64)
+    return np.full(len(spans), int(length))
+
+
+def _rolling(name: str, panel: Panel, starts: Ints, protocol: Protocol) -> Block:
+    """The origins of every series that has a history before the block and a value in it."""
+    horizon, seen = protocol.horizon, np.concatenate([[0], np.cumsum(~np.isnan(panel.values))])
+    first, inside, last = panel.offsets[:-1], panel.offsets[:-1] + starts, panel.offsets[1:]
+    scored = np.flatnonzero((seen[inside] - seen[first] >= _FEWEST_VALUES) & (seen[last] > seen[inside]))
+    if not len(scored):
+        raise InputError(
+            f"No series is long enough to score on the {name} block: a test block of {protocol.test} and a validation "
+            f"block of {protocol.validation} must leave {_FEWEST_VALUES} values to train on. Lower --horizon, --test "
+            "or --validation."
+        )
+    beyond = (panel.lengths - starts - horizon)[scored].clip(0)
+    step = protocol.step or _default_step(int(beyond.max()), len(scored), horizon)
+    # The last origin is the first whose horizon reaches the block's end, unless it would lie past that end.
+    counts = np.minimum(-(-beyond // step), (beyond + horizon - 1) // step) + 1
+    if counts.sum() * horizon > MOST_POINTS:
+        raise InputError(
+            f"The {name} block would hold {counts.sum() * horizon:,} forecast points; the limit is {MOST_POINTS:,}. "
+            "Raise --step or shorten the block."
+        )
+    series = np.repeat(scored, counts)
+    block = Block(panel, starts, series, starts[series] + step * ranges(np.zeros_like(counts), counts), horizon)
+    return block.take(np.flatnonzero(~np.isnan(block.actuals).all(axis=1)))
+
+
+def _default_step(beyond: int, series: int, horizon: int) -> int:
+    """One horizon; less where that gives too few origins, and more where it gives too many."""
+    wanted = math.ceil(_ENOUGH_ORIGINS / series)
+    step = horizon if wanted == 1 else min(horizon, max(1, beyond // (wanted - 1)))
+    return max(step, math.ceil(beyond / (_MOST_DEFAULT_ORIGINS - 1)))

@@ -1,0 +1,115 @@
+"""From what is known at an origin to a network's scaled inputs. Scaling is done in float64, before JAX's float32."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Singles, ratio
+from .encoding import Encoding
+from .history import Context
+
+_MOST_VALUES_A_STEP = 24
+_LARGEST_INPUT = 10
+
+
+@dataclass(frozen=True)
+class Inputs:
+    sequence: Singles
+    """What the LSTM reads, as (origins, steps, features)."""
+    guides: Singles
+    """Simple paths over the horizon, as (origins, outputs, guides). The network decides how much of each to add."""
+    centre: Floats
+    scale: Floats
+    """A forecast is `centre + scale * output`. After a flat history the scale is zero."""
+
+
+@dataclass(frozen=True)
+class Windows:
+    window: int
+    season: int
+    outputs: int
+    encoding: Encoding
+
+    @property
+    def patch(self) -> int:
+        """How many values one LSTM step reads. A season a step is both faster and more accurate than one value."""
+        sizes = range(1, min(self.season, _MOST_VALUES_A_STEP) + 1)
+        return max(size for size in sizes if self.season % size == 0 and (size == 1 or size < self.window))
+
+    def inputs(self, context: Context, shift: int = 0, bounds: tuple[Floats, Floats] | None = None) -> Inputs:
+        """The window that ends `shift` steps after the origin; scaled by itself, or between `bounds` if given."""
+        behind = slice(shift, shift + self.window)
+        ahead = slice(behind.stop, behind.stop + self.outputs)
+        values = context.values[:, behind]
+        seen = ~np.isnan(values)
+        if bounds:
+            centre, scale = bounds[0], bounds[1] - bounds[0]
+        else:
+            changes = np.diff(values, prepend=np.nan)
+            centre = _mean(values[:, -self.season :], context.last)
+            scale = 2.5 * _mean(np.abs(changes), context.volatility) + 0.5 * context.volatility
+        shrink = ratio(np.ones(1), scale, 0)
+        levels = (values - centre) * shrink
+        channels, summaries, guides = [levels, seen], [], []
+
+        if not bounds:
+            drift, pull = context.drift * shrink, ((context.mean - centre) * shrink).clip(-3, 3)
+            channels += [changes * shrink]
+            summaries += [drift * 3, pull / 3, context.volatility * shrink * 3 - 1]
+            summaries += [np.log(context.age + shift) / 2 - 1.5]
+            summaries += [np.log(ratio(scale, np.abs(centre) + scale, 1) + 1e-3) / 2 + 1]
+            guides += [drift * np.arange(1, self.outputs + 1), pull]
+            if context.profiles:
+                channels += [context.profiles[-1][:, behind] * shrink]
+                guides += [profile[:, ahead] * shrink for profile in context.profiles]
+                guides += [self._season_ago(levels)]
+
+        for column, timeline in zip(self.encoding.columns, context.regressors, strict=True):
+            channels += [timeline[:, behind], np.isnan(timeline[:, behind])]
+            if column.known:
+                usual = _mean(timeline[:, behind][:, -self.season :], np.zeros(1))
+                guides += [timeline[:, ahead] - usual, self._season_ago(timeline[:, behind] - usual)]
+                guides += [timeline[:, ahead]]
+                summaries += [_mean(timeline[:, ahead], np.zeros(1))]
+
+        guides += list(np.moveaxis(context.calendar[:, ahead], -1, 0))
+        sequence = self._steps(channels, summaries, context.calendar[:, behind])
+        return Inputs(_tamed(sequence), _tamed(self._stacked(guides, len(values))), centre, scale)
+
+    def _season_ago(self, window: Floats) -> Floats:
+        """For each output, the window's latest value at the same place in the season."""
+        positions = self.window - self.season + np.arange(self.outputs) % self.season
+        return np.where(positions >= 0, window[:, positions.clip(0)], 0)
+
+    def _steps(self, channels: list[Floats], summaries: list[Floats], calendar: Floats) -> Singles:
+        """Each step holds one patch of every channel, the summaries, and the calendar at the patch's end."""
+        rows, patch = len(calendar), self.patch
+        steps = -(-self.window // patch)
+        sequence = np.empty((rows, steps, patch * len(channels) + len(summaries) + calendar.shape[-1]), np.float32)
+        padded = np.zeros((rows, steps * patch), np.float32)
+        for index, channel in enumerate(channels):
+            padded[:, -self.window :] = channel
+            sequence[..., index * patch : (index + 1) * patch] = padded.reshape(rows, steps, patch)
+        for index, summary in enumerate(summaries, patch * len(channels)):
+            sequence[..., index] = summary
+        sequence[..., patch * len(channels) + len(summaries) :] = calendar[:, (self.window - 1) % patch :: patch]
+        return sequence
+
+    def _stacked(self, guides: list[Floats], rows: int) -> Singles:
+        stacked = np.zeros((rows, self.outputs, max(1, len(guides))), np.float32)
+        for index, guide in enumerate(guides):
+            stacked[..., index] = guide
+        return stacked
+
+
+def _mean(rows: Floats, otherwise: Floats) -> Floats:
+    """The mean of each row, skipping gaps, as a column."""
+    seen = ~np.isnan(rows)
+    counts = seen.sum(axis=1, keepdims=True)
+    return np.where(counts > 0, np.where(seen, rows, 0).sum(axis=1, keepdims=True) / counts.clip(1), otherwise)
+
+
+def _tamed(inputs: Singles) -> Singles:
+    """Gaps as zeros, and outliers within bounds."""
+    np.copyto(inputs, 0, where=np.isnan(inputs))
+    return inputs.clip(-_LARGEST_INPUT, _LARGEST_INPUT, out=inputs)
