@@ -1,0 +1,106 @@
+"""A saved model's folder: `manifest.json`, a `.keras` file for each member, and every network's weights."""
+
+import hashlib
+import io
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from lstmsweep.objectives import Calendar, Calibration, Encoding, Member, Protocol, Singles
+from lstmsweep.search_spaces import InputError
+
+from .documents import read_document, write_document
+
+MODEL_FORMAT = 1
+_MANIFEST, _WEIGHTS = "manifest.json", "weights.npz"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    description: str
+    recipe: int
+    protocol: Protocol
+    calendar: Calendar
+    members: tuple[Member, ...]
+    """The median of their forecasts is the networks' forecast."""
+    networks_weight: float
+    baseline_weights: dict[str, float]
+    """Baselines are saved by name, and fitted to the data that is forecast."""
+    calibration: Calibration
+    regressors: tuple[str, ...]
+    past_regressors: tuple[str, ...]
+    encoding: Encoding
+    keys: tuple[str, ...]
+    """What each row of a member's weights was trained on: "all", a category or an id."""
+    categories: dict[str, str]
+    """Under scope `category`, each series' category, for data that does not give it."""
+    versions: dict[str, str]
+    files: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each other file of the model."""
+
+
+def refuse_foreign(path: Path) -> None:
+    """Raise unless `path` is free, empty, or holds a model of ours and nothing else."""
+    if not path.exists():
+        return
+    try:
+        held = {each.name for each in path.iterdir()}
+        ours = not held or held <= {_MANIFEST, *_manifest(path).files}
+    except (InputError, NotADirectoryError):
+        ours = False
+    if not ours:
+        raise InputError(
+            f"{path} holds something other than a saved model, so it is left alone. Choose another folder."
+        )
+
+
+def write_model(path: Path, manifest: Manifest, weights: Sequence[Singles], keras_files: Sequence[bytes]) -> Manifest:
+    """The folder is built aside, so a failure leaves an earlier model as it was."""
+    stacked = io.BytesIO()
+    np.savez(stacked, *weights, allow_pickle=False)
+    files = {f"network-{index}.keras": content for index, content in enumerate(keras_files)} | {
+        _WEIGHTS: stacked.getvalue()
+    }
+    manifest = replace(manifest, files={name: hashlib.sha256(content).hexdigest() for name, content in files.items()})
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as aside:
+        new, old = Path(aside, "new"), Path(aside, "old")
+        new.mkdir()
+        for name, content in files.items():
+            (new / name).write_bytes(content)
+        write_document(new / _MANIFEST, manifest, MODEL_FORMAT)
+        refuse_foreign(path)
+        try:
+            if path.exists():
+                path.rename(old)
+            new.rename(path)
+        finally:
+            if old.exists() and not path.exists():
+                old.rename(path)
+    return manifest
+
+
+def read_model(path: Path) -> tuple[Manifest, list[Singles]]:
+    """The manifest, and each member's weights as (keys, weights)."""
+    manifest = _manifest(path)
+    for name in dict.fromkeys([_WEIGHTS, *manifest.files]):
+        file = path / Path(name).name
+        if not file.is_file() or hashlib.sha256(file.read_bytes()).hexdigest() != manifest.files.get(name):
+            raise InputError(f"{file} is missing or damaged. Export the model again.")
+    with np.load(path / _WEIGHTS, allow_pickle=False) as arrays:
+        weights = list(arrays.values())
+    if [len(each) for each in weights] != [len(manifest.keys)] * len(manifest.members):
+        raise InputError(f"{path / _MANIFEST} is damaged: it does not match the weights. Export the model again.")
+    return manifest, weights
+
+
+def _manifest(path: Path) -> Manifest:
+    if not (path / _MANIFEST).is_file():
+        raise InputError(
+            f"{path} is not a saved model: it has no {_MANIFEST}. Save one with `lstmsweep export --model`."
+        )
+    return read_document(path / _MANIFEST, Manifest, MODEL_FORMAT)
