@@ -1,0 +1,14 @@
+from .checking import Check as Check
+from .checking import check as check
+from .errors import InputError as InputError
+from .errors import StudyError as StudyError
+from .handles import Studies as Studies
+from .handles import Study as Study
+from .handles import delete_study as delete_study
+from .handles import list_studies as list_studies
+from .handles import load_study as load_study
+from .launch import resume as resume
+from .launch import run as run
+from .launch import run_m3 as run_m3
+from .model import Model as Model
+from .model import load_model as load_model

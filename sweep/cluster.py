@@ -1,0 +1,63 @@
+"""Workers on a Dask cluster. They need lstmsweep installed, and no shared disk."""
+
+import typing
+from concurrent.futures import Future
+from typing import Any
+
+from lstmsweep.objectives import RECIPE, Arrays, Job, Task
+from lstmsweep.search_spaces import InputError, StudyError
+
+_CONNECT_SECONDS = 5
+_WAIT_FOR_WORKERS_SECONDS = 120
+
+
+class ClusterWorkers:
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError(
+                '--dask needs the "dask" extra. Install lstmsweep with it: pip install ".[dask]".'
+            ) from None
+        try:
+            self._client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"No Dask scheduler answers at {address}. Check the address given to --dask.") from error
+        try:
+            self._client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS_SECONDS)
+        except TimeoutError:
+            self.close()
+            raise StudyError(f"The Dask cluster at {address} has no workers. Start some with `dask worker`.") from None
+        self._executor = self._client.get_executor(pure=False)
+        self._task: Task | None = None
+        self._remote_task: Any = None
+        self._futures: list[Future[Arrays]] = []
+
+    @property
+    def size(self) -> int:
+        return max(1, sum(self._client.nthreads().values()))
+
+    def submit(self, task: Task, job: Job) -> Future[Arrays]:
+        if task is not self._task:
+            # A result of its own, not scattered data: Dask copies it to each worker once, and can make it again if lost.
+            self._task, self._remote_task = task, self._client.submit(_held, task, pure=False)
+        future = self._executor.submit(_perform, job, self._remote_task, RECIPE)
+        self._futures = [*(each for each in self._futures if not each.done()), future]
+        return typing.cast(Future[Arrays], future)
+
+    def stop(self) -> None:
+        for future in self._futures:
+            future.cancel()
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _held(task: Task) -> Task:
+    return task
+
+
+def _perform(job: Job, task: Task, recipe: int) -> Arrays:
+    if recipe != RECIPE:
+        raise StudyError("a Dask worker has another version of lstmsweep")
+    return job.perform(task)

@@ -1,0 +1,169 @@
+"""Stored studies, as Python callers and the command line see them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from lstmsweep import reports
+from lstmsweep.objectives import ALL
+from lstmsweep.search_spaces import InputError
+from lstmsweep.storage import Database, Results, StudyFolder, Suite, Summary, read_parquet, with_dates
+
+from .configs import best_configs
+from .options import DEFAULT_DIRECTORY, NUMBERS
+from .publishing import publish, publish_suite
+
+if TYPE_CHECKING:
+    import optuna
+
+    from .model import Model
+
+
+class Study:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+
+    def __repr__(self) -> str:
+        return f"<Study {self.summary.name!r}: {self.results.state}, {len(self.results.counted)} trials>"
+
+    @property
+    def summary(self) -> Summary:
+        """The contents of `summary.json`."""
+        return self.results.summary
+
+    @property
+    def verdict(self) -> str:
+        return " ".join(reports.verdict(self.results))
+
+    @property
+    def leaderboard(self) -> pd.DataFrame:
+        """The contents of `leaderboard.csv`."""
+        return self.results.leaderboard_table()
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """A row for each method and category, with its validation and test scores in columns of their own."""
+        selection, test, metric = self.summary.selection, self.summary.test, self.summary.protocol.metric
+        if not selection or not test:
+            raise self._untested()
+        rows = [
+            (method, category, selection.scores.get(method, {}).get(category), score)
+            for method, scores in test.scores.items()
+            for category, score in scores.items()
+        ]
+        return pd.DataFrame(rows, columns=["method", "category", f"validation_{metric}", f"test_{metric}"])
+
+    @property
+    def test_forecasts(self) -> pd.DataFrame:
+        """The contents of `test_forecasts.csv`."""
+        if not self.summary.test:
+            raise self._untested()
+        return with_dates(read_parquet(self.results.folder.forecasts_file("test")), self.summary.data.calendar)
+
+    @property
+    def optuna_study(self) -> "optuna.Study":
+        return Database(self.results.folder.directory).study(self.summary.name)
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        """The report's Plotly figures, by name."""
+        return reports.figures(self.results)
+
+    def report(self) -> Path:
+        """Rebuild `leaderboard.csv` and `report.html`, and return the page's path."""
+        publish(self.results)
+        return self.results.folder.report_file
+
+    def configs(self, top: int = 5, category: str | None = None) -> dict[str, Any]:
+        """The best configs overall and per category, as `lstmsweep export` prints them."""
+        return best_configs(self.results, int(NUMBERS["top"].parse("--top", top)), category)
+
+    def export_model(
+        self,
+        path: str | Path,
+        *,
+        trial: int | None = None,
+        category: str | None = None,
+        jobs: int | None = None,
+        quiet: bool = False,
+    ) -> "Model":
+        """Train `recommended`, or a trial, or a category's best config, on all the data, and save it."""
+        from .export import export_model
+
+        return export_model(self.results, Path(path), trial, category, jobs, reports.Progress(quiet))
+
+    def _untested(self) -> InputError:
+        return InputError(f'The study "{self.summary.name}" has no test scores: its state is "{self.results.state}".')
+
+
+class Studies:
+    """The studies of one `run m3`."""
+
+    def __init__(self, folder: StudyFolder, suite: Suite, results: Sequence[Results]) -> None:
+        self.folder, self.suite = folder, suite
+        self.studies = {each.summary.name: Study(each) for each in results}
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Each method's test score over all the studies, with every forecast point weighing the same."""
+        return self.suite.scores
+
+    def report(self) -> Path:
+        """Rebuild every study's report and the page across them, and return that page's path."""
+        for study in self.studies.values():
+            study.report()
+        self.suite = publish_suite(self.folder, self.suite.studies, [study.results for study in self.studies.values()])
+        return self.folder.report_file
+
+    def configs(self, top: int = 5, category: str | None = None) -> dict[str, Any]:
+        having = {
+            name: each for name, each in self.studies.items() if (category or ALL).lower() in each.results.leaderboards
+        }
+        return {name: study.configs(top, category) for name, study in (having or self.studies).items()}
+
+
+def load_study(name: str, *, dir: str | Path = DEFAULT_DIRECTORY) -> Study | Studies:
+    """A stored study in any state, or the studies of one `run m3`."""
+    folder = StudyFolder(Path(dir), name)
+    if not folder.is_suite:
+        return Study(Results.load(folder))
+    suite = folder.suite()
+    members = [StudyFolder(folder.directory, each) for each in suite.studies]
+    return Studies(folder, suite, [Results.load(each) for each in members if each.is_study])
+
+
+def list_studies(*, dir: str | Path = DEFAULT_DIRECTORY) -> list[Study]:
+    """Every study in the folder that opens."""
+    return [Study(results) for results in stored_results(Path(dir))[0]]
+
+
+def stored_results(directory: Path) -> tuple[list[Results], list[str]]:
+    """The studies that open, and why each of the others does not."""
+    found, errors = [], []
+    for folder in StudyFolder.all_in(directory):
+        try:
+            found.append(Results.load(folder))
+        except InputError as error:
+            errors.append(str(error))
+    return found, errors
+
+
+def delete_study(name: str, *, dir: str | Path = DEFAULT_DIRECTORY) -> None:
+    """Remove a study's folder and its trials; for `m3`, those of all four."""
+    for folder in folders_named(name, Path(dir)):
+        with folder.locked():
+            Database(folder.directory).delete(folder.name)
+        folder.remove()
+
+
+def folders_named(name: str, directory: Path) -> list[StudyFolder]:
+    """The folders that deleting this name removes."""
+    folder = StudyFolder(directory, name)
+    if folder.is_suite:
+        members = [StudyFolder(directory, each) for each in folder.suite().studies]
+        return [*(each for each in members if each.is_study), folder]
+    if not folder.is_study:
+        folder.summary()  # Names the studies there are.
+    return [folder]

@@ -1,0 +1,82 @@
+"""The next network to try: a pure function of the space, the seed and earlier results."""
+
+import itertools
+import random
+from collections.abc import Collection, Iterator, Sequence
+
+import optuna
+from optuna.distributions import BaseDistribution, CategoricalDistribution, IntDistribution
+from optuna.trial import FrozenTrial, TrialState
+
+from lstmsweep.objectives import Trial
+from lstmsweep.search_spaces import Network, Space, Value, derived_seed
+from lstmsweep.storage import quiet_optuna
+
+_RANDOM_START = 6
+_BEST_SHOWN, _LATEST_SHOWN = 20, 40
+_RANDOM_RETRIES = 50
+
+
+def propose(
+    space: Space, sampler: str, seed: int, position: int, known: Sequence[Trial], taken: Collection[Network]
+) -> Network | None:
+    """The network at this position in the study, given the `known` results. None once all are `taken`."""
+    seed, architectures = derived_seed(seed, "proposal", position), space.values["architecture"]
+    # The architectures take turns, so that each gets a fair share of the trials.
+    for turn in range(len(architectures)):
+        architecture = architectures[(position + turn) % len(architectures)]
+        candidates = itertools.chain(
+            [_sampled(space, architecture, sampler, seed, known)],
+            _at_random(space, architecture, seed),
+            space.networks(architecture),
+        )
+        if network := next((each for each in candidates if each not in taken), None):
+            return network
+    return None
+
+
+def _sampled(space: Space, architecture: str, sampler: str, seed: int, known: Sequence[Trial]) -> Network:
+    """Ask a fresh sampler, since a sampler's random state cannot be stored. It draws an index into each list."""
+    choices = space.of_architecture(architecture)
+    varied = {key: _indices(values) for key, values in choices.items() if len(values) > 1}
+    with quiet_optuna():
+        if sampler == "tpe":
+            study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed, n_startup_trials=_RANDOM_START))
+            study.add_trials(_as_indices(trial, choices, varied) for trial in _shown(known))
+        else:
+            study = optuna.create_study(sampler=optuna.samplers.RandomSampler(seed))
+        drawn = study.ask(varied).params
+    return Network(architecture, **{key: values[drawn.get(key, 0)] for key, values in choices.items()})
+
+
+def _indices(values: tuple[Value, ...]) -> BaseDistribution:
+    ordered = not isinstance(values[0], str)
+    return IntDistribution(0, len(values) - 1) if ordered else CategoricalDistribution(range(len(values)))
+
+
+def _shown(known: Sequence[Trial]) -> list[Trial]:
+    """The best and the latest trials, so that a proposal costs no more at the end of a long study."""
+    earlier, latest = known[:-_LATEST_SHOWN], known[-_LATEST_SHOWN:]
+    scored = [trial for trial in earlier if trial.score is not None]
+    return [*sorted(scored, key=lambda trial: trial.score or 0)[:_BEST_SHOWN], *latest]
+
+
+def _as_indices(
+    trial: Trial, choices: dict[str, tuple[Value, ...]], varied: dict[str, BaseDistribution]
+) -> FrozenTrial:
+    def nearest(key: str) -> int:
+        value, values = getattr(trial.config.network, key), choices[key]
+        return values.index(value) if value in values else min(range(len(values)), key=lambda i: abs(values[i] - value))
+
+    # TPE ignores a failed trial and would keep returning to its region. It avoids a pruned one.
+    state = TrialState.PRUNED if trial.score is None else TrialState.COMPLETE
+    return optuna.create_trial(
+        state=state, value=trial.score, params={key: nearest(key) for key in varied}, distributions=varied
+    )
+
+
+def _at_random(space: Space, architecture: str, seed: int) -> Iterator[Network]:
+    """Stand-ins for a repeat. Asking TPE again can stall in a small space."""
+    draws, choices = random.Random(seed), space.of_architecture(architecture)
+    for _ in range(_RANDOM_RETRIES):
+        yield Network(architecture, **{key: draws.choice(values) for key, values in choices.items()})

@@ -1,0 +1,38 @@
+"""What runs inside a local worker process."""
+
+import importlib
+import os
+import signal
+import threading
+import time
+import warnings
+from contextlib import suppress
+
+import psutil
+
+from lstmsweep.objectives import Arrays, Job, Task
+
+_task: Task | None = None
+
+
+def start(coordinator: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The coordinator decides what Ctrl-C stops.
+    warnings.simplefilter("ignore")
+    threading.Thread(target=_exit_with, args=(coordinator,), daemon=True).start()
+    importlib.import_module("lstmsweep.objectives.training")  # Before loky takes the size that it measures growth from.
+
+
+def perform(job: Job, task: Task | None) -> Arrays | None:
+    """Perform `job` on `task`, or on the last task that this process was given. None if there is neither."""
+    global _task
+    _task = task or _task
+    return job.perform(_task) if _task else None
+
+
+def _exit_with(coordinator: int) -> None:
+    """A coordinator that is killed outright cannot stop its workers, so they watch for it."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(coordinator)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
+    os._exit(1)

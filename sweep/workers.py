@@ -1,0 +1,101 @@
+"""Where jobs run: joblib's processes on this machine. `cluster.py` puts Dask behind the same interface."""
+
+import os
+import signal
+import threading
+import typing
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+from lstmsweep.objectives import Arrays, Job, Task
+
+from . import worker
+
+_ENVIRONMENT = {
+    # The cores are shared out between workers, so each keeps to one.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    # glibc would hand every large temporary array back to the system, and fault it in again for the next batch.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+}
+
+
+class WorkerLostError(Exception):
+    def __str__(self) -> str:
+        return "its worker was killed, perhaps for lack of memory"
+
+
+class Workers(typing.Protocol):
+    @property
+    def size(self) -> int: ...
+
+    def submit(self, task: Task, job: Job) -> Future[Arrays]: ...
+
+    def stop(self) -> None:
+        """Abandon every job at once. The next `submit` starts afresh."""
+
+
+class LocalWorkers:
+    """Each process has an executor and a thread of its own, so one that dies takes no other job with it."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._threads: ThreadPoolExecutor | None = None
+        self._processes: dict[int, _Process] = {}
+        self._stopping = threading.Event()
+
+    def submit(self, task: Task, job: Job) -> Future[Arrays]:
+        self._threads = self._threads or ThreadPoolExecutor(self.size)
+        return self._threads.submit(self._perform, task, job)
+
+    def stop(self) -> None:
+        if self._threads:
+            self._stopping.set()
+            self._threads.shutdown(wait=False, cancel_futures=True)
+            for process in list(self._processes.values()):
+                process.kill()
+            self._threads.shutdown()
+        self._threads, self._processes, self._stopping = None, {}, threading.Event()
+
+    def _perform(self, task: Task, job: Job) -> Arrays:
+        return self._processes.setdefault(threading.get_ident(), _Process(self._stopping)).perform(task, job)
+
+
+class _Process:
+    def __init__(self, stopping: threading.Event) -> None:
+        self._stopping, self._lock = stopping, threading.Lock()
+        self._executor: Any = None
+        self._task: Task | None = None
+
+    def perform(self, task: Task, job: Job) -> Arrays:
+        try:
+            # loky replaces a process that has grown by 300 MB, and the new one answers None until it has the task.
+            known = self._call(job, None) if task is self._task else None
+            self._task = task
+            return known or typing.cast(Arrays, self._call(job, task))
+        except BrokenProcessPool as error:
+            self.kill()
+            raise WorkerLostError from error
+
+    def kill(self) -> None:
+        with self._lock:
+            if self._executor:
+                self._executor.shutdown(kill_workers=True)
+            self._executor = None
+
+    def _call(self, job: Job, task: Task | None) -> Arrays | None:
+        with self._lock:
+            if self._stopping.is_set():
+                raise WorkerLostError
+            self._executor = self._executor or ProcessPoolExecutor(
+                1, initializer=worker.start, initargs=(os.getpid(),), env=_ENVIRONMENT
+            )
+            # A process inherits this thread's mask, so Ctrl-C cannot make it print a traceback while it starts.
+            if hasattr(signal, "pthread_sigmask"):
+                signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            future = self._executor.submit(worker.perform, job, task)
+        return typing.cast(Arrays | None, future.result())
