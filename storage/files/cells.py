@@ -68,11 +68,11 @@ def converted(cells: pa.Array | pa.ChunkedArray, to: pa.DataType) -> pa.Array | 
 
 
 def normalized(texts: pa.Array, form: Literal["NFC", "NFKC"]) -> pa.Array:
-    """Texts with one spelling for each letter, no control characters and no spaces around them."""
+    """Texts with one spelling for each letter and space, no control characters and no spaces around them."""
     foreign = pc.invert(pc.string_is_ascii(texts))
     composed = [unicodedata.normalize(form, text) for text in texts.filter(foreign).to_pylist()]
     texts = pc.replace_with_mask(texts, foreign, pa.array(composed, pa.string()))
-    return pc.utf8_trim(pc.replace_substring_regex(texts, CONTROLS, " "), " \xa0\u200b\u3000\ufeff")
+    return pc.utf8_trim(pc.replace_substring_regex(texts, rf"{CONTROLS}|\p{{Zs}}", " "), " \u200b\ufeff")
 
 
 def distinct(cells: pa.ChunkedArray) -> tuple[pa.Array, Ints]:

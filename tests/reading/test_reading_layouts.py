@@ -100,6 +100,7 @@ def test_categories(read):
 
 
 def test_names_are_clean_text(read):
+    assert list(read("id,ds,y\nNew\xa0York,1,1\nNew York,2,2\n").panel.ids) == ["New York"]
     data = read('id,ds,y\nZu\u0308rich,1,1\n Zürich ,2,2\nzürich,1,3\n"a\x1b[31m\nb",1,4\n')
     assert list(data.panel.ids) == ["Zürich", "a [31m b", "zürich"]
     assert dict(data.facts)["ids that differ only in spelling, kept apart"] == '"Zürich", "zürich"'
