@@ -1,5 +1,7 @@
 from .facts import print_facts as print_facts
-from .page import dashboard_note as dashboard_note
+from .gallery import figures as figures
+from .markdown import dashboard_note as dashboard_note
+from .page import forecast_page as forecast_page
 from .page import overall_page as overall_page
 from .page import report_page as report_page
 from .progress import Progress as Progress
@@ -8,3 +10,4 @@ from .terminal import print_study as print_study
 from .terminal import print_suite as print_suite
 from .text import printable as printable
 from .text import some_of as some_of
+from .verdicts import verdict as verdict

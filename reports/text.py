@@ -1,15 +1,59 @@
-"""Users' text, made safe to show."""
+"""Users' text made safe to show, and numbers made easy to read."""
 
+import math
+import re
 from collections.abc import Sequence
 
 _MOST_NAMED = 5
+_LONGEST_LABEL = 22
+_MOST_DECIMALS = 6
+_LARGEST_IN_FULL = 1e10
+# An underscore inside a word means nothing to Markdown, and `best_config` reads better without a backslash.
+_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def printable(text: str) -> str:
     """The text with control characters spelt out, so that a name from a file cannot drive a terminal."""
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
+
+
+def markdown_text(text: str) -> str:
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", printable(text))
+
+
+def plotly_text(text: str) -> str:
+    """Plotly reads some HTML in labels and hovers, and in a notebook TeX between dollar signs."""
+    return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("$", "&#36;")
 
 
 def some_of(names: Sequence[str]) -> str:
     rest = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
     return ", ".join(names[:_MOST_NAMED]) + rest
+
+
+def shortened(label: str) -> str:
+    """For an axis, where a long name would push the figure out of its frame."""
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 9]}…{label[-8:]}"
+
+
+def joined(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def number(value: float | None, like: float | None = None) -> str:
+    """Three or four significant digits, or as many decimals as `like` would get, so that neighbours line up."""
+    if value is None or not math.isfinite(value):
+        return "-"
+    size = abs(like or value) or 1.0
+    decimals = next((count for count, least in enumerate((1000, 100, 2, 0.1)) if size >= least), None)
+    if decimals is None:
+        decimals = 2 - math.floor(math.log10(size))
+    if decimals > _MOST_DECIMALS or abs(value) >= _LARGEST_IN_FULL:
+        return f"{value:.3g}"
+    return f"{value:z,.{decimals}f}"

@@ -1,0 +1,35 @@
+"""The commands that a report offers, ready to paste into a shell."""
+
+import shlex
+
+from lstmsweep.storage import Results
+
+from .text import printable
+
+_DEFAULT_DIRECTORY = "studies"
+_DEFAULT_AHEAD = 4
+
+
+def repeat_command(results: Results) -> str:
+    plan = results.summary.plan
+    # A search that a timeout ended is repeated by the trials it had, not by those it was allowed.
+    trials = len(results.counted) if results.summary.searched else plan.trials
+    ahead = () if plan.ahead == _DEFAULT_AHEAD else ("--ahead", str(plan.ahead))
+    return _command(results, *results.summary.command, "--trials", str(trials), *ahead)
+
+
+def next_step(results: Results) -> tuple[str, str]:
+    """What to do with a study in this state, and the command that does it."""
+    name = results.summary.name
+    if results.state == "finished":
+        return "Save the recommended model", _command(results, "lstmsweep", "export", name, "--model", f"{name}-model")
+    if results.state == "running":
+        return "Bring this report up to date", _command(results, "lstmsweep", "report", name)
+    if results.state == "interrupted":
+        return "Go on with the study", _command(results, "lstmsweep", "resume", name)
+    return "Select and test", _command(results, *(word for word in results.summary.command if word != "--search-only"))
+
+
+def _command(results: Results, *words: str) -> str:
+    directory = str(results.folder.directory)
+    return printable(shlex.join([*words, *(() if directory == _DEFAULT_DIRECTORY else ("--dir", directory))]))

@@ -1,0 +1,69 @@
+"""The words that every part of a report uses for the same thing."""
+
+from lstmsweep.objectives import ALL, ERROR_RATE, Comparison
+from lstmsweep.search_spaces import ARCHITECTURES, METRICS
+from lstmsweep.storage import Results, Summary
+
+from .text import counted, number
+
+CONFIDENCE = f"{1 - ERROR_RATE:.0%}"
+CHOICES = ("recommended", "ensemble", "best_config")
+
+
+def metric_label(results: Results) -> str:
+    return METRICS[results.summary.protocol.metric].label
+
+
+def description(results: Results) -> str:
+    summary = results.summary
+    return (
+        f"{summary.data.series:,} {summary.data.calendar.name} series, horizon {summary.protocol.horizon}, "
+        f"{counted(len(results.counted), 'trial')} ranked by {metric_label(results)}"
+    )
+
+
+def categories_by_size(summary: Summary) -> list[str]:
+    """Largest first, so that a list cut short keeps most of the series. Empty where one category is all there is."""
+    sizes = summary.data.categories
+    return sorted((name for name in sizes if name != ALL), key=lambda name: -sizes[name]) if len(sizes) > 1 else []
+
+
+def largest_note(shown: int, summary: Summary) -> str:
+    total = len(categories_by_size(summary))
+    return f" These are the {shown:,} largest of {total:,} categories." if shown < total else ""
+
+
+def architectures_tested(summary: Summary) -> list[str]:
+    return [name for name in ARCHITECTURES if summary.test and name in summary.test.scores]
+
+
+def standing(comparison: Comparison) -> str:
+    """The first method against the second."""
+    if comparison.margin is None:
+        return "too little data"
+    return "better" if comparison.better else "worse" if comparison.worse else "tied"
+
+
+def interval(comparison: Comparison) -> str | None:
+    if comparison.margin is None:
+        return None
+    ends = (comparison.difference - comparison.margin, comparison.difference + comparison.margin)
+    return " to ".join(_signed(end, comparison) for end in ends)
+
+
+def evidence(comparison: Comparison) -> str:
+    return counted(comparison.units, "period" if comparison.unit == "periods" else comparison.unit, comparison.unit)
+
+
+def effect(comparison: Comparison) -> str:
+    """A difference never stands without how sure it is."""
+    difference = f"difference {_signed(comparison.difference, comparison)}"
+    if comparison.margin is None:
+        return f"{difference}, with no interval from only {evidence(comparison)}"
+    return f"{difference}, {CONFIDENCE} interval {interval(comparison)} over {evidence(comparison)}"
+
+
+def _signed(value: float, comparison: Comparison) -> str:
+    # A difference needs a digit fewer than a score does.
+    like = 10 * (abs(comparison.difference) + (comparison.margin or 0))
+    return ("+" if value > 0 else "") + number(value, like)
