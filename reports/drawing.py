@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 
 from lstmsweep.search_spaces import ARCHITECTURES
 
+from .text import plotly_text
+
 Spec: TypeAlias = dict[str, Any]
 
 INK, MUTED, RULE, BASELINE = "#1c2430", "#5b6675", "#e4e8ee", "#98a2b0"
@@ -40,22 +42,27 @@ def layout(x: Spec, y: Spec, height: int = 320, **others: Any) -> Spec:
         "font": {"family": _FONT, "size": 12, "color": MUTED},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
-        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "traceorder": "normal"},
+        "legend": {"orientation": "h", "xref": "container", "x": 0, "y": 1.01, "yanchor": "bottom"},
         "hoverlabel": {"namelength": -1},
         "xaxis": x,
         "yaxis": y,
     } | others
 
 
-def axis(title: str = "", **others: Any) -> Spec:
-    common = {"automargin": True, "gridcolor": RULE, "zeroline": False, "zerolinecolor": INK}
-    return {"title": {"text": title, "standoff": 8}} | common | others
+def axis(title: str = "", /, **others: Any) -> Spec:
+    common = {"automargin": True, "gridcolor": RULE, "zeroline": False, "zerolinecolor": INK, "ticks": ""}
+    return {"title": {"text": title, "standoff": 8, "font": {"size": 12}}} | common | others
+
+
+def labelled_axis(labels: Sequence[str]) -> Spec:
+    """Places 0, 1, ... under these names. Names are not positions, so two alike stay apart and "2024" is no number."""
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": [plotly_text(label) for label in labels]}
+    return axis(showgrid=False, fixedrange=True, tickfont={"color": INK}, ticklabelstandoff=6) | ticks
 
 
 def rows_axis(labels: Sequence[str]) -> Spec:
-    """Rows 0, 1, ... from the top. Labels are not positions, so two alike stay apart, and "2024" is no number."""
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "ticklabelstandoff": 6}
-    return axis(range=[len(labels) - 0.5, -0.5], showgrid=False, fixedrange=True, tickfont={"color": INK}, **ticks)
+    """The first label at the top."""
+    return labelled_axis(labels) | {"range": [len(labels) - 0.5, -0.5]}
 
 
 def colour(method: str) -> str:

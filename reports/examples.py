@@ -69,7 +69,7 @@ def future_examples(history: Panel, table: pd.DataFrame) -> list[Example]:
         rows = columns.iloc[series * horizon : (series + 1) * horizon]
         positions = history.lengths[series] + np.arange(horizon)
         forecasts = {name: rows[name].to_numpy(np.float64) for name in rows.columns}
-        examples.append(_example(history.ids[series], history, series, positions, positions[-1] + 1, forecasts))
+        examples.append(_example(str(history.ids[series]), history, series, positions, positions[-1] + 1, forecasts))
     return examples
 
 

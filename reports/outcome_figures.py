@@ -10,7 +10,7 @@ from .drawing import INK, RULE, Figure, Spec, axis, colour, error_bars, layout, 
 from .gaps import GROUPS, Gap, gaps
 from .scoreboards import contrasts, side_by_side
 from .terms import CHOICES, CONFIDENCE, categories_by_size, effect, largest_note, metric_label
-from .text import number, plotly_text, shortened
+from .text import number, shortened
 
 Key = TypeVar("Key", str, int)
 
@@ -63,7 +63,7 @@ def forest(name: str, title: str, named: Mapping[str, Contrast], metric: str) ->
     )
     x = axis(f"difference in test {metric}", zeroline=True, rangemode="tozero")
     caption = f"Left of zero favours the first method. A {CONFIDENCE} interval that crosses zero is a tie."
-    shape = layout(x, rows_axis([plotly_text(label) for label in named]), height=70 + 38 * len(named))
+    shape = layout(x, rows_axis(list(named)), height=70 + 38 * len(named))
     return Figure(name, title, caption, [points], shape, wide=True)
 
 
@@ -80,7 +80,7 @@ def breakdown_figures(results: Results) -> Iterator[Figure]:
     )
     if names:
         traces = _dodged(found.by_category, dict(enumerate(names)), sideways=True)
-        rows = rows_axis([plotly_text(shortened(name)) for name in names])
+        rows = rows_axis([shortened(name) for name in names])
         rows["minor"] = {"tick0": 0.5, "dtick": 1, "showgrid": True, "gridcolor": RULE}
         shape, note = layout(difference, rows, height=100 + 40 * len(names)), largest_note(len(names), summary)
         yield Figure("by_category", f"Against {baseline}, by category", caption + note, traces, shape, wide=True)

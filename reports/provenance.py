@@ -55,7 +55,7 @@ def protocol_facts(results: Results) -> Table:
         ("horizon", f"{protocol.horizon}" + (f", from origins {protocol.step} apart" if protocol.step else "")),
         ("networks", f"scope {protocol.scope}, strategy {protocol.strategy}, seed {protocol.seed}"),
         ("baselines", ", ".join(summary.plan.baselines)),
-        ("test block", f"looked at {counted(summary.looks, 'time')}{points}" if summary.looks else "never looked at"),
+        ("test block", f"{counted(summary.looks, 'look')}{points}"),
         ("versions", ", ".join(f"{name} {version}" for name, version in summary.versions.items())),
         ("recipe", str(summary.recipe)),
     ]

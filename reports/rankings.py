@@ -7,13 +7,18 @@ from .tables import Row, Table
 from .terms import categories_by_size, largest_note, metric_label, standing
 
 _ALWAYS_SHOWN = ("architecture", "units", "window", "epochs")
+_FINALISTS = (
+    "The top of a search is partly luck, so the finalists were retrained on fresh seeds and scored on validation "
+    "again. The best has the lowest mean; a tied one cannot be told from it."
+)
 
 
 def leaderboard(results: Results, top: int, category: str = ALL) -> Table:
     """The `top` rows of `leaderboard.csv`. Overall, the finalists follow wherever they rank."""
     selection, board = results.summary.selection, results.leaderboards.get(category, [])
     finalists = {each.config: each for each in selection.finalists} if selection and category == ALL else {}
-    rows, marked = [], None
+    rows: list[Row] = []
+    marked = None
     for rank, entry in enumerate(board if finalists else board[:top], 1):
         finalist = finalists.get(entry.config)
         if rank > top and not finalist:
@@ -26,8 +31,7 @@ def leaderboard(results: Results, top: int, category: str = ALL) -> Table:
             row["against best"] = _winner_standing(selection, category)
         marked = len(rows) if is_best else marked
         rows.append(row)
-    note = "Finalists were retrained and scored on validation again; best has the lowest mean, and tied ones cannot be "
-    note = f"{note}told from it." if finalists else ""
+    note = _FINALISTS if finalists else ""
     if len(rows) < len(board):
         note += f" leaderboard.csv has all {len(board):,}."
     where = "overall" if category == ALL else f"in {category}"
@@ -41,7 +45,7 @@ def category_leaders(results: Results, top: int, most: int) -> Table:
     rows: list[Row] = []
     for name in names:
         for rank, entry in enumerate(boards[name][:top], 1):
-            row = {"category": name, "series": summary.data.categories[name]} | _row(results, rank, entry)
+            row: Row = {"category": name, "series": summary.data.categories[name], **_row(results, rank, entry)}
             against = _winner_standing(summary.selection, name) if rank == 1 and summary.selection else None
             rows.append(row | {"rank": rank if top > 1 else None, "against best": against})
     note = "A winner counts as better than best_config only if it is so on fresh seeds, by more than noise."

@@ -12,6 +12,7 @@ from .terms import (
     CONFIDENCE,
     architectures_tested,
     categories_by_size,
+    difference,
     evidence,
     interval,
     largest_note,
@@ -56,7 +57,7 @@ def fixed_comparisons(results: Results) -> Table:
         {
             "method": each.first,
             "against": each.second,
-            f"difference in test {metric_label(results)}": each.comparison.difference,
+            f"difference in test {metric_label(results)}": difference(each.comparison),
             f"{CONFIDENCE} interval": interval(each.comparison),
             "over": evidence(each.comparison),
             "in this period": standing(each.comparison),

@@ -6,7 +6,7 @@ from lstmsweep.objectives import Entry
 from lstmsweep.search_spaces import ARCHITECTURES
 from lstmsweep.storage import Results
 
-from .drawing import INK, Figure, Spec, axis, colour, layout, rows_axis, trace
+from .drawing import INK, Figure, Spec, axis, colour, labelled_axis, layout, rows_axis, trace
 from .effects import Point, ceiling, costs, progress, setting_effect, shortfalls
 from .terms import largest_note, metric_label
 from .text import counted, plotly_text, shortened
@@ -29,21 +29,20 @@ def heat_map(results: Results) -> Iterator[Figure]:
         "z": found.percents,
         "customdata": [[f"{_named(entry)}<br>{name}" for name in names] for entry in found.entries],
         "texttemplate": "%{z:.1f}",
-        "textfont": {"size": 11},
+        "textfont": {"size": 11, "color": INK},
         "hovertemplate": "%{customdata}: %{z:.1f}% above the best<extra></extra>",
-        "colorscale": [[0, "#f6f4fb"], [1, "#4b2e83"]],
+        "colorscale": [[0, "#f8f7fc"], [1, "#a28fd0"]],
         "zmin": 0,
         "zmax": max(_DARKEST_AT_LEAST, known[len(known) * 9 // 10]),
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
     }
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [plotly_text(shortened(n)) for n in found.categories]}
-    x = axis(side="top", showgrid=False, fixedrange=True, tickfont={"color": INK}, **ticks)
+    x = labelled_axis([shortened(name) for name in found.categories]) | {"side": "top"}
     y = rows_axis([_named(entry) for entry in found.entries])
     caption = f"Percent above each category's best validation {metric_label(results)}. Paler is better."
     caption += largest_note(len(names) - 1, results.summary)
-    shape = layout(x, y, height=90 + 28 * len(found.entries))
+    shape = layout(x, y, height=(40 if len(names) <= _MOST_TICKS else 110) + 28 * len(found.entries))
     yield Figure("heat_map", "The top configs in each category", caption, [cells], shape, wide=True)
 
 

@@ -63,6 +63,7 @@ def split_figure(results: Results) -> Iterator[Figure]:
     caption = f"For {series}{', a series of median length' if results.summary.data.series > 1 else ''}: {spans}."
     x = axis(visible=False, fixedrange=True)
     shape = layout(x, rows_axis(list(stages)), height=60 + 44 * len(stages), barmode="stack")
+    shape["legend"]["traceorder"] = "normal"
     yield Figure("split", "The split, in values", caption, bars, shape, wide=True)
 
 

@@ -12,7 +12,8 @@ from .text import number, printable
 Cell: TypeAlias = str | int | float | None
 Row: TypeAlias = dict[str, Cell]
 
-_DECIMAL = re.compile(r"\d+\.\d+")
+_NUMBER = re.compile(r"[+-]?[\d,.]+(e[+-]\d+)?")
+"""Some numbers come as text, to keep the digits they were given with."""
 _DWARFED = 100
 """A value this many times smaller than its column's median keeps its own decimals."""
 
@@ -59,5 +60,5 @@ def _column(heading: str, cells: list[Cell]) -> Column:
             return number(cell, typical if not cell or abs(cell) * _DWARFED > typical else None)
         return f"{cell:,}" if isinstance(cell, int) else printable(cell or "")
 
-    numeric = any(isinstance(cell, int | float) or _DECIMAL.fullmatch(cell or "") for cell in cells)
+    numeric = all(not isinstance(cell, str) or _NUMBER.fullmatch(cell) for cell in cells)
     return Column(printable(heading), [text(cell) for cell in cells], numeric)

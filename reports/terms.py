@@ -44,6 +44,10 @@ def standing(comparison: Comparison) -> str:
     return "better" if comparison.better else "worse" if comparison.worse else "tied"
 
 
+def difference(comparison: Comparison) -> str:
+    return _signed(comparison.difference, comparison)
+
+
 def interval(comparison: Comparison) -> str | None:
     if comparison.margin is None:
         return None
@@ -57,10 +61,11 @@ def evidence(comparison: Comparison) -> str:
 
 def effect(comparison: Comparison) -> str:
     """A difference never stands without how sure it is."""
-    difference = f"difference {_signed(comparison.difference, comparison)}"
     if comparison.margin is None:
-        return f"{difference}, with no interval from only {evidence(comparison)}"
-    return f"{difference}, {CONFIDENCE} interval {interval(comparison)} over {evidence(comparison)}"
+        return f"difference {difference(comparison)}, with no interval from only {evidence(comparison)}"
+    return (
+        f"difference {difference(comparison)}, {CONFIDENCE} interval {interval(comparison)} over {evidence(comparison)}"
+    )
 
 
 def _signed(value: float, comparison: Comparison) -> str:

@@ -45,7 +45,7 @@ def answer(results: Results) -> list[str]:
         f"The LSTM ensemble has a test {metric} of {_scores(test, test.lstm)} for {baseline} "
         f"({effect(test.lstm.comparison)}). Lower is better.",
         *_hindsight(results, test, baseline),
-        f"Deploy recommended: {_recipe(selection)}, chosen before the test. "
+        f"Deploy the recommended forecast: {_recipe(selection)}, chosen before the test. "
         f"{_against_baseline(test, baseline, metric)}",
     ]
 
@@ -64,7 +64,7 @@ def findings(results: Results) -> list[str]:
         found.append(_categories(selection))
     if test.coverage:
         held = [f"the {level}% interval held {share:.0f}%" for level, share in test.coverage.items()]
-        found.append(f"Around recommended, {joined(held)} of the test values.")
+        found.append(f"Around the recommended forecast, {joined(held)} of the test values.")
     return [printable(sentence) for sentence in found]
 
 
