@@ -6,7 +6,7 @@ The coordinator builds these too, so Keras and JAX are imported only once a job 
 import sys
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -79,6 +79,11 @@ class Job(ABC):
     @abstractmethod
     def perform(self, task: Task) -> Arrays: ...
 
+    @property
+    def programs(self) -> Hashable:
+        """Equal for jobs that are likely to share compiled programs, and so are best done by one worker."""
+        return None
+
 
 @dataclass(frozen=True)
 class NetworkJob(Job):
@@ -88,6 +93,10 @@ class NetworkJob(Job):
     epochs: tuple[int, ...]
     seed: int
     regressors: bool = True
+
+    @property
+    def programs(self) -> Hashable:
+        return self.network.architecture, self.network.units
 
     def perform(self, task: Task) -> Arrays:
         (forecasts,), cost = self._forecast(task, [task.block])

@@ -9,6 +9,9 @@ from .encoding import Encoding
 from .history import Context
 
 _MOST_VALUES_A_STEP = 24
+_STEPS_WITHOUT_SEASON = 4
+_FEWEST_FEATURES = 16
+"""Narrower steps are padded with zeros, so that short windows have one shape and share one compiled program."""
 _LARGEST_INPUT = 10
 
 
@@ -32,9 +35,12 @@ class Windows:
 
     @property
     def patch(self) -> int:
-        """How many values one LSTM step reads. A season a step is both faster and more accurate than one value."""
-        sizes = range(1, min(self.season, _MOST_VALUES_A_STEP) + 1)
-        return max(size for size in sizes if self.season % size == 0 and (size == 1 or size < self.window))
+        """How many values one LSTM step reads: a season, a whole part of one, or else a quarter of the window.
+
+        It is several times as fast as a value a step, and no less accurate.
+        """
+        parts = [size for size in range(2, min(self.window, _MOST_VALUES_A_STEP + 1)) if self.season % size == 0]
+        return max(parts, default=min(-(-self.window // _STEPS_WITHOUT_SEASON), _MOST_VALUES_A_STEP))
 
     def inputs(self, context: Context, shift: int = 0, bounds: tuple[Floats, Floats] | None = None) -> Inputs:
         """The window that ends `shift` steps after the origin; scaled by itself, or between `bounds` if given."""
@@ -85,14 +91,16 @@ class Windows:
         """Each step holds one patch of every channel, the summaries, and the calendar at the patch's end."""
         rows, patch = len(calendar), self.patch
         steps = -(-self.window // patch)
-        sequence = np.empty((rows, steps, patch * len(channels) + len(summaries) + calendar.shape[-1]), np.float32)
+        first_place = patch * len(channels) + len(summaries)
+        features = first_place + calendar.shape[-1]
+        sequence = np.zeros((rows, steps, max(features, _FEWEST_FEATURES)), np.float32)
         padded = np.zeros((rows, steps * patch), np.float32)
         for index, channel in enumerate(channels):
             padded[:, -self.window :] = channel
             sequence[..., index * patch : (index + 1) * patch] = padded.reshape(rows, steps, patch)
         for index, summary in enumerate(summaries, patch * len(channels)):
             sequence[..., index] = summary
-        sequence[..., patch * len(channels) + len(summaries) :] = calendar[:, (self.window - 1) % patch :: patch]
+        sequence[..., first_place:features] = calendar[:, (self.window - 1) % patch :: patch]
         return sequence
 
     def _stacked(self, guides: list[Floats], rows: int) -> Singles:

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import typing
+from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
@@ -39,6 +40,12 @@ class Workers(typing.Protocol):
         """Abandon every job at once. The next `submit` starts afresh."""
 
 
+class _Waiting(typing.NamedTuple):
+    task: Task
+    job: Job
+    future: Future[Arrays]
+
+
 class LocalWorkers:
     """Each process has an executor and a thread of its own, so one that dies takes no other job with it."""
 
@@ -46,11 +53,17 @@ class LocalWorkers:
         self.size = size
         self._threads: ThreadPoolExecutor | None = None
         self._processes: dict[int, _Process] = {}
-        self._stopping = threading.Event()
+        self._waiting: list[_Waiting] = []
+        self._holders: dict[Hashable, _Process] = {}
+        self._lock, self._stopping = threading.Lock(), threading.Event()
 
     def submit(self, task: Task, job: Job) -> Future[Arrays]:
+        waiting = _Waiting(task, job, Future())
+        with self._lock:
+            self._waiting.append(waiting)
         self._threads = self._threads or ThreadPoolExecutor(self.size)
-        return self._threads.submit(self._perform, task, job)
+        self._threads.submit(self._perform_one)
+        return waiting.future
 
     def stop(self) -> None:
         if self._threads:
@@ -59,10 +72,25 @@ class LocalWorkers:
             for process in list(self._processes.values()):
                 process.kill()
             self._threads.shutdown()
-        self._threads, self._processes, self._stopping = None, {}, threading.Event()
+        self._threads, self._stopping = None, threading.Event()
+        self._processes, self._waiting, self._holders = {}, [], {}
 
-    def _perform(self, task: Task, job: Job) -> Arrays:
-        return self._processes.setdefault(threading.get_ident(), _Process(self._stopping)).perform(task, job)
+    def _perform_one(self) -> None:
+        process = self._processes.setdefault(threading.get_ident(), _Process(self._stopping))
+        task, job, future = self._next_for(process)
+        try:
+            future.set_result(process.perform(task, job))
+        except BaseException as error:
+            future.set_exception(error)
+
+    def _next_for(self, process: "_Process") -> _Waiting:
+        """The first job whose programs this process has compiled; or else nobody has; or else the first."""
+        with self._lock:
+            holders = [self._holders.get(each.job.programs) for each in self._waiting]
+            waiting = self._waiting.pop(next((holders.index(each) for each in (process, None) if each in holders), 0))
+            if waiting.job.programs:
+                self._holders[waiting.job.programs] = process
+            return waiting
 
 
 class _Process:
