@@ -114,7 +114,7 @@ def _statsforecast(model_name: str, seasons_up_to: float | None, **options: Any)
 
 def _rolled(model: Any, training: Floats, histories: list[Floats], horizon: int) -> Floats:
     # The optimisers' tolerances suit values near 1, not 1e-9 or 1e12. A power of two rescales without rounding.
-    unit = 2.0 ** (np.frexp(np.abs(training).max())[1] - 10)
+    unit = 2.0 ** (np.frexp(np.abs(training).max(initial=0))[1] - 10)
     try:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             model.fit(training / unit)
@@ -132,6 +132,11 @@ def _suits_ets(training: Panel) -> bool:
     return len(training) <= MOST_ETS_SERIES
 
 
+def _suits_ces(training: Panel) -> bool:
+    """Complex exponential smoothing improves the blend only where there is no season."""
+    return training.season == 1 and _suits_ets(training)
+
+
 BASELINES = {
     "naive": Baseline(_naive),
     "seasonal_naive": Baseline(_seasonal_naive),
@@ -140,6 +145,7 @@ BASELINES = {
     "drift": Baseline(_drift),
     "theta": Baseline(_statsforecast("DynamicOptimizedTheta", np.inf), fitted=True),
     "ets": Baseline(_statsforecast("AutoETS", _LONGEST_FITTED_SEASON), _suits_ets, fitted=True),
+    "ces": Baseline(_statsforecast("AutoCES", _LONGEST_FITTED_SEASON), _suits_ces, fitted=True),
     "arima": Baseline(_statsforecast("AutoARIMA", _LONGEST_FITTED_SEASON), lambda training: False, fitted=True),
     "imapa": Baseline(_statsforecast("IMAPA", None), is_intermittent, fitted=True),
     "zero": Baseline(lambda block: np.zeros(1), is_intermittent),

@@ -122,12 +122,16 @@ class Calendar:
         return {size: place[index] for size, place in places.items()}
 
     def _moments(self, ticks: Ints) -> tuple[NDArray[np.datetime64], Ints]:
-        """Moments, and each tick's index into them. Series share their dates, so each date is worked out once."""
-        if ticks.size and np.ptp(ticks) < ticks.size:
-            distinct, index = np.arange(ticks.min(), ticks.max() + 1), ticks - ticks.min()
-        else:
-            distinct, index = ticks.ravel(), np.arange(ticks.size).reshape(ticks.shape)
+        """Moments, and each tick's index into them."""
+        distinct, index = shared_ticks(ticks)
         return self.stamps(distinct).astype("datetime64[s]"), index
+
+
+def shared_ticks(ticks: Ints) -> tuple[Ints, Ints]:
+    """A flat list of ticks, and each tick's index into it. Series share dates, so each need be worked out once."""
+    if ticks.size and np.ptp(ticks) < ticks.size:
+        return np.arange(ticks.min(), ticks.max() + 1), ticks - ticks.min()
+    return ticks.ravel(), np.arange(ticks.size).reshape(ticks.shape)
 
 
 def _name_and_season(step: int, unit: Unit) -> tuple[str, int]:

@@ -1,12 +1,14 @@
 """What is known of a series at an origin: its recent values, and running summaries of everything before them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, Ints, ratio
+from .arrays import Floats, Ints, Singles, ratio
 from .encoding import Encoding
+from .log_scale import LogScale
 from .panel import Panel
 from .running import lagged, latest, running_mean, trailing_mean
 
@@ -28,26 +30,32 @@ class Context:
     """Timelines of the usual seasonal deviation: over all history, and in proportion to the recent level."""
     regressors: list[Floats]
     """A standardised timeline for each of the encoding's columns."""
-    calendar: Floats
+    category: Singles
+    calendar: Callable[[Ints], Singles]
+    """The calendar's inputs at these places of the timeline."""
+    logged: bool
 
 
 class History:
     """A panel with its running summaries. None of them looks ahead, so any position can serve as an origin."""
 
-    def __init__(self, panel: Panel, encoding: Encoding) -> None:
-        self.panel, self.encoding = panel, encoding
+    def __init__(self, panel: Panel, encoding: Encoding, log: LogScale | None = None) -> None:
+        self.source, self.encoding, self.log = panel, encoding, log
+        self.panel = panel = log.applied(panel) if log else panel
         values, offsets = panel.values, panel.offsets
         self._last = latest(values, offsets)
         self._mean = running_mean(values, offsets)
         changes = values - lagged(self._last, offsets, 1)
         self._drift = running_mean(changes, offsets).astype(np.float32)
         self._volatility = running_mean(np.abs(changes), offsets).astype(np.float32)
+        self._categories = encoding.category_codes(panel)
         self._regressors = [column.values(panel) for column in encoding.columns]
         self._moments = [(running_mean(each, offsets), running_mean(each**2, offsets)) for each in self._regressors]
         if panel.season > 1:
             deviations = values - trailing_mean(values, offsets, panel.season)
             deviations[np.isnan(lagged(self._last, offsets, panel.season - 1))] = np.nan
-            self._size = latest(trailing_mean(np.abs(values), offsets, panel.season), offsets).astype(np.float32)
+            sizes = np.ones(len(values)) if log else trailing_mean(np.abs(values), offsets, panel.season)
+            self._size = latest(sizes, offsets).astype(np.float32)
             self._usual = running_mean(deviations, offsets, panel.season).astype(np.float32)
             shares = ratio(deviations, self._size)
             self._recent = running_mean(shares, offsets, panel.season, _PROFILE_DECAY).astype(np.float32)
@@ -64,18 +72,19 @@ class History:
         panel, before = self.panel, self.panel.offsets[series] + origins - 1
         timeline = origins[:, None] + np.arange(-window, horizon)
         past = np.where(timeline < origins[:, None], timeline, -1)
+        first_ticks = panel.starts[series, None] + timeline[:, :1]
 
         def now(summary: Floats) -> Floats:
             return np.nan_to_num(summary[before, None].astype(np.float64))
 
-        regressors = []
+        regressors: list[Floats] = []
         for column, values, moments in zip(self.encoding.columns, self._regressors, self._moments, strict=True):
             mean, square = map(now, moments)
             spread = np.sqrt(np.maximum(square - mean**2, 1e-10 * square))
             spread = np.where((spread > 1e-4 * np.abs(mean)) & (not column.flag), spread, np.maximum(np.abs(mean), 1))
             regressors.append((panel.lookup(values, series, timeline if column.known else past) - mean) / spread)
 
-        profiles = []
+        profiles: list[Floats] = []
         if panel.season > 1:
             last_season = origins[:, None] + np.arange(-panel.season, 0)
             for summary, size in ((self._usual, np.ones(1)), (self._recent, now(self._size))):
@@ -92,5 +101,7 @@ class History:
             age=origins[:, None].astype(np.float64),
             profiles=profiles,
             regressors=regressors,
-            calendar=self.encoding.calendar_inputs(panel, panel.starts[series, None] + timeline),
+            category=self.encoding.category_inputs(self._categories[series]),
+            calendar=lambda places: self.encoding.calendar_inputs(panel, first_ticks + places),
+            logged=self.log is not None,
         )

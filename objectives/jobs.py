@@ -22,6 +22,7 @@ from .baselines import baseline_forecasts
 from .blocks import Block
 from .encoding import Encoding
 from .history import History
+from .log_scale import LogScale
 from .protocol import Protocol
 from .scores import score, scores_by_category
 
@@ -43,26 +44,28 @@ class Task:
     protocol: Protocol
     encoding: Encoding | None = None
     """A saved model's. Otherwise it is fitted to the values before the block."""
-    _histories: dict[tuple[bool, bool], History] = field(default_factory=dict, repr=False)
+    _histories: dict[tuple[bool, bool, bool], History] = field(default_factory=dict, repr=False)
 
     def student(self, network: Network, regressors: bool = True) -> "Learner":
         """The learner that trains. It is handed only the values before the block."""
         from .training import Learner
 
-        return Learner(network, self.protocol, self._history(True, regressors))
+        return Learner(network, self.protocol, self._history(network, True, regressors), self.block.starts)
 
     def forecaster(self, network: Network, regressors: bool = True) -> "Learner":
         """The learner that forecasts, from the true history before each origin."""
         from .training import Learner
 
-        return Learner(network, self.protocol, self._history(False, regressors), self.block.starts)
+        return Learner(network, self.protocol, self._history(network, False, regressors), self.block.starts)
 
-    def _history(self, cut: bool, regressors: bool) -> History:
-        if (cut, regressors) not in self._histories:
+    def _history(self, network: Network, cut: bool, regressors: bool) -> History:
+        logged = network.scaling == "log"
+        if (key := (cut, regressors, logged)) not in self._histories:
             training = self.block.training
-            encoding = self.encoding or Encoding.fit(training, regressors)
-            self._histories[cut, regressors] = History(training if cut else self.block.panel, encoding)
-        return self._histories[cut, regressors]
+            encoding = self.encoding or Encoding.fit(training, self.protocol.scope, regressors)
+            log = LogScale.fit(training) if logged else None
+            self._histories[key] = History(training if cut else self.block.panel, encoding, log)
+        return self._histories[key]
 
     @cached_property
     def search_block(self) -> Block:
@@ -152,7 +155,7 @@ class CurveJob(NetworkJob):
         origins, runs = history.usable_origins
         rows = _spread(len(origins))
         series = np.searchsorted(runs, rows, side="right") - 1
-        seen = replace(task.block, panel=history.panel, series=series, origins=origins[rows])
+        seen = replace(task.block, panel=history.source, series=series, origins=origins[rows])
         blocks = {"training": seen, "validation": task.block.take(_spread(len(task.block)))}
         forecasts, cost = self._forecast(task, list(blocks.values()))
         curves = {name: np.full(len(self.epochs), np.nan) for name in blocks}

@@ -70,6 +70,12 @@ class Panel:
         inside = (positions >= 0) & (positions < self.lengths[series, None])
         return np.where(inside, values.take(self.offsets[series, None] + positions, mode="clip"), np.nan)
 
+    def extremes(self, values: Floats) -> tuple[Floats, Floats]:
+        """From an array laid out like this panel's values, each series' smallest and largest; NaN if it has none."""
+        padded, firsts = np.append(values, np.nan), self.offsets[:-1]
+        low, high = (np.where(self.lengths > 0, each.reduceat(padded, firsts), np.nan) for each in (np.fmin, np.fmax))
+        return low, high
+
     def take(self, indices: Ints) -> "Panel":
         """The series at these ascending indices."""
         return self._gather(indices, self.lengths[indices])

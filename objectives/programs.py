@@ -16,7 +16,7 @@ from .runtime import COMPILER_OPTIONS, healing_cache, jax
 
 jnp = jax.numpy
 
-ADAM = {"beta_1": 0.9, "beta_2": 0.999, "epsilon": 1e-7, "global_clipnorm": 1.0}
+ADAMW = {"beta_1": 0.9, "beta_2": 0.999, "epsilon": 1e-7, "weight_decay": 0.1, "global_clipnorm": 1.0}
 AVERAGE_DECAY = 0.997
 _PROGRAMS_KEPT = 24
 
@@ -44,15 +44,8 @@ class Batches(NamedTuple):
     targets: Any
     importance: Any
     """The weight of each target in the loss; zero for a gap or padding."""
-    level: Any
-    """The centre in units of the scale, which turns an output back into a multiple of the forecast."""
     noise: Any
     """Seeds for dropout, as (lanes, batches, layers, 2)."""
-
-
-class Loss(NamedTuple):
-    power: int
-    relative: bool
 
 
 class Program:
@@ -79,9 +72,9 @@ class Program:
 
 
 @lru_cache(maxsize=_PROGRAMS_KEPT)
-def trainer(shape: Shape, loss: Loss, lanes: int, batch_size: int) -> Program:
-    """(state, batches, how many of them to take, learning rate) → state."""
-    return Program(partial(_train, shape, loss), lanes)
+def trainer(shape: Shape, power: int, lanes: int, batch_size: int) -> Program:
+    """(state, batches, how many of them to take, learning rate) → state. Errors count to this `power`."""
+    return Program(partial(_train, shape, power), lanes)
 
 
 @lru_cache(maxsize=_PROGRAMS_KEPT)
@@ -99,29 +92,26 @@ def _outputs(shape: Shape, weights: Any, sequence: Any, guides: Any, noise: Any,
     return model.stateless_call(unflattened(shape, weights), seeds, [sequence, guides], training=training)[0]
 
 
-def _train(shape: Shape, loss: Loss, state: State, batches: Batches, count: Any, rate: Any) -> Any:
+def _train(shape: Shape, power: int, state: State, batches: Batches, count: Any, rate: Any) -> Any:
     def error(weights: Any, batch: Batches) -> Any:
         outputs = _outputs(shape, weights, batch.sequence, batch.guides, batch.noise, training=True)
-        errors = jnp.abs(outputs - batch.targets) ** loss.power
-        if loss.relative:
-            sizes = jnp.abs(batch.targets + batch.level) + jnp.abs(outputs + batch.level)
-            errors /= jax.lax.stop_gradient(sizes) + 1e-3
-        return jnp.mean(batch.importance * errors)
+        return jnp.mean(batch.importance * jnp.abs(outputs - batch.targets) ** power)
 
     def step(index: Any, state: State) -> State:
         batch = jax.tree.map(lambda array: jax.lax.dynamic_index_in_dim(array, index, keepdims=False), batches)
-        return _adam(state, jax.grad(error)(state.weights, batch), rate)
+        return _adamw(state, jax.grad(error)(state.weights, batch), rate)
 
     return jax.lax.fori_loop(0, count, step, state)
 
 
-def _adam(state: State, gradient: Any, rate: Any) -> State:
-    """Keras's Adam on one flat vector, which compiles in a fraction of the time that a variable each takes."""
-    beta_1, beta_2, steps = ADAM["beta_1"], ADAM["beta_2"], state.steps + 1
-    gradient /= jnp.maximum(1, jnp.linalg.norm(gradient) / ADAM["global_clipnorm"])
+def _adamw(state: State, gradient: Any, rate: Any) -> State:
+    """Keras's AdamW on one flat vector, which compiles in a fraction of the time that a variable each takes."""
+    beta_1, beta_2, steps = ADAMW["beta_1"], ADAMW["beta_2"], state.steps + 1
+    gradient /= jnp.maximum(1, jnp.linalg.norm(gradient) / ADAMW["global_clipnorm"])
     momentum = state.momentum + (gradient - state.momentum) * (1 - beta_1)
     variance = state.variance + (gradient**2 - state.variance) * (1 - beta_2)
     size = rate * jnp.sqrt(1 - beta_2**steps) / (1 - beta_1**steps)
-    weights = state.weights - size * momentum / (jnp.sqrt(variance) + ADAM["epsilon"])
+    weights = state.weights * (1 - rate * ADAMW["weight_decay"])
+    weights -= size * momentum / (jnp.sqrt(variance) + ADAMW["epsilon"])
     decay = jnp.minimum(AVERAGE_DECAY, steps / (steps + 9))
     return State(weights, decay * state.average + (1 - decay) * weights, momentum, variance, steps)

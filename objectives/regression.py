@@ -24,7 +24,7 @@ def linear(block: Block) -> Floats:
 
 def _one_series(block: Block) -> Floats:
     training, horizon = block.training, block.horizon
-    history = History(block.panel, Encoding.fit(training))
+    history = History(block.panel, Encoding.fit(training, "series"))
     origins = history.usable_origins[0]
     origins = origins[origins < block.starts[0]][-_RECENT_ORIGINS:]
     cut = partial(_inputs, history, Windows(max(2 * training.season, 8), training.season, horizon, history.encoding))

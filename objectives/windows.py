@@ -63,7 +63,8 @@ class Windows:
             channels += [changes * shrink]
             summaries += [drift * 3, pull / 3, context.volatility * shrink * 3 - 1]
             summaries += [np.log(context.age + shift) / 2 - 1.5]
-            summaries += [np.log(ratio(scale, np.abs(centre) + scale, 1) + 1e-3) / 2 + 1]
+            unrest = scale if context.logged else ratio(scale, np.abs(centre) + scale, 1)
+            summaries += [np.log(unrest + 1e-3) / 2 + 1]
             guides += [drift * np.arange(1, self.outputs + 1), pull]
             if context.profiles:
                 channels += [context.profiles[-1][:, behind] * shrink]
@@ -78,8 +79,9 @@ class Windows:
                 guides += [timeline[:, ahead]]
                 summaries += [_mean(timeline[:, ahead], np.zeros(1))]
 
-        guides += list(np.moveaxis(context.calendar[:, ahead], -1, 0))
-        sequence = self._steps(channels, summaries, context.calendar[:, behind])
+        guides += list(np.moveaxis(context.calendar(np.arange(ahead.start, ahead.stop)), -1, 0))
+        patch_ends = np.arange(behind.stop - 1, behind.start - 1, -self.patch)[::-1]
+        sequence = self._steps(channels, summaries, context.calendar(patch_ends), context.category)
         return Inputs(_tamed(sequence), _tamed(self._stacked(guides, len(values))), centre, scale)
 
     def _season_ago(self, window: Floats) -> Floats:
@@ -87,20 +89,21 @@ class Windows:
         positions = self.window - self.season + np.arange(self.outputs) % self.season
         return np.where(positions >= 0, window[:, positions.clip(0)], 0)
 
-    def _steps(self, channels: list[Floats], summaries: list[Floats], calendar: Floats) -> Singles:
-        """Each step holds one patch of every channel, the summaries, and the calendar at the patch's end."""
-        rows, patch = len(calendar), self.patch
-        steps = -(-self.window // patch)
+    def _steps(self, channels: list[Floats], summaries: list[Floats], calendar: Singles, category: Singles) -> Singles:
+        """Each step holds one patch of every channel, the summaries, the calendar at its end, and the category."""
+        (rows, steps, _), patch = calendar.shape, self.patch
         first_place = patch * len(channels) + len(summaries)
         features = first_place + calendar.shape[-1]
-        sequence = np.zeros((rows, steps, max(features, _FEWEST_FEATURES)), np.float32)
+        first_flag = max(features, _FEWEST_FEATURES)
+        sequence = np.zeros((rows, steps, first_flag + category.shape[1]), np.float32)
         padded = np.zeros((rows, steps * patch), np.float32)
         for index, channel in enumerate(channels):
             padded[:, -self.window :] = channel
             sequence[..., index * patch : (index + 1) * patch] = padded.reshape(rows, steps, patch)
         for index, summary in enumerate(summaries, patch * len(channels)):
             sequence[..., index] = summary
-        sequence[..., first_place:features] = calendar[:, (self.window - 1) % patch :: patch]
+        sequence[..., first_place:features] = calendar
+        sequence[..., first_flag:] = category[:, None]
         return sequence
 
     def _stacked(self, guides: list[Floats], rows: int) -> Singles:

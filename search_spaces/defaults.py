@@ -3,14 +3,19 @@
 import math
 
 from .config import ARCHITECTURES, Network
+from .metrics import METRICS
 from .settings import SETTINGS, Numbers
 from .space import Range, Space
 
 DEFAULT_TRIALS = 18
 
 
-def default_space(*, horizon: int, season: int, length: int, values: int, scope: str, loss: str) -> Space:
+def default_space(
+    *, horizon: int, season: int, length: int, values: int, positive: bool, scope: str, loss: str
+) -> Space:
     """`length` is a typical series' training length, and `values` the number that one network is trained on."""
+    # A network on logs aims at a median, which is not what a squared error rewards.
+    logs = positive and METRICS[loss].power == 1
     alone = scope == "series"
     return Space(
         {
@@ -18,12 +23,12 @@ def default_space(*, horizon: int, season: int, length: int, values: int, scope:
             "units": (8, 16, 32) if alone else (16, 32, 64),
             "window": _windows(horizon, season, length),
             "epochs": (5, 10, 20, 40, 80) if alone else _epochs(values),
-            "learning_rate": Range(0.002, 0.02, log=True),
+            "learning_rate": Range(0.002, 0.012, log=True),
             "batch_size": (16 if alone else Network.batch_size,),
             "dropout": (Network.dropout,),
             "depth": (Network.depth,),
             "loss": (loss,),
-            "scaling": (Network.scaling,),
+            "scaling": ("window", "log") if logs else ("window",),
         }
     )
 

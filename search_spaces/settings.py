@@ -44,5 +44,5 @@ SETTINGS: dict[str, Names | Numbers] = {
     "dropout": Numbers(0, 0.9, whole=False, log=False),
     "depth": Numbers(1, 8, log=False),
     "loss": Names(tuple(METRICS)),
-    "scaling": Names(("window", "minmax")),
+    "scaling": Names(("window", "log", "minmax")),
 }

@@ -91,11 +91,14 @@ class Space:
             for turn in itertools.zip_longest(*map(self.networks, self.values["architecture"])):
                 yield from ((network, self.values["epochs"]) for network in turn if network)
 
+    def for_grid(self) -> "Space":
+        """These defaults for a grid, which varies architecture, units, window and epochs alone unless told to."""
+        usual = {key: (getattr(Network, key),) for key in ("learning_rate", "scaling")}
+        return replace(self, dimensions=self.dimensions | usual)
+
     def without_ranges(self, defaults: "Space") -> "Space":
         """The space for a grid, where a setting that is a range takes its default."""
         fixed = {key: defaults.dimensions[key] for key, each in self.dimensions.items() if isinstance(each, Range)}
-        if "learning_rate" in fixed:
-            fixed["learning_rate"] = (Network.learning_rate,)
         return replace(self, dimensions=self.dimensions | fixed)
 
     def edges(self, config: Config) -> dict[str, str]:

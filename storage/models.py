@@ -36,7 +36,7 @@ class Manifest:
     keys: tuple[str, ...]
     """What each row of a member's weights was trained on: "all", a category or an id."""
     categories: dict[str, str]
-    """Under scope `category`, each series' category, for data that does not give it."""
+    """Each series' category, where the networks depend on it, for data that does not give it."""
     versions: dict[str, str]
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each other file of the model."""

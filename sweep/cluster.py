@@ -39,7 +39,7 @@ class ClusterWorkers:
 
     def submit(self, task: Task, job: Job) -> Future[Arrays]:
         if task is not self._task:
-            # A result of its own, not scattered data: Dask copies it to each worker once, and can make it again if lost.
+            # A result of its own, not scattered data: Dask copies it to each worker once, and remakes it if lost.
             self._task, self._remote_task = task, self._client.submit(_held, task, pure=False)
         future = self._executor.submit(_perform, job, self._remote_task, RECIPE)
         self._futures = [*(each for each in self._futures if not each.done()), future]

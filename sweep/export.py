@@ -57,6 +57,8 @@ def export_model(
     weights = [each["weights"] for each in trained]
     if not all(np.isfinite(each).all() for each in weights):
         raise StudyError("A network diverged when trained on all the data. Export another --trial.")
+    encoding = Encoding.fit(block.training, protocol.scope)
+    by_category = protocol.scope == "category" or encoding.categories
     manifest = Manifest(
         description=choice.description,
         recipe=RECIPE,
@@ -68,9 +70,9 @@ def export_model(
         calibration=choice.calibration,
         regressors=tuple(each.name for each in panel.regressors if each.known),
         past_regressors=tuple(each.name for each in panel.regressors if not each.known),
-        encoding=Encoding.fit(block.training),
+        encoding=encoding,
         keys=tuple(scope_groups(panel, protocol.scope)),
-        categories=dict(zip(panel.ids, panel.categories, strict=True)) if protocol.scope == "category" else {},
+        categories=dict(zip(panel.ids, panel.categories, strict=True)) if by_category else {},
         versions=library_versions(),
     )
     return Model(write_model(path, manifest, weights, [each["keras"].tobytes() for each in trained]), weights)

@@ -41,8 +41,8 @@ def refuse_mixing(folder: StudyFolder, stored: Mapping[str, object] | None, want
         return
     if "recipe" in differing:
         raise InputError(
-            f'The study "{folder.name}" was not trained by this version\'s recipe ({RECIPE}), so new scores could not be '
-            "ranked with its own. Its report and configs still open. Start a new study with --name."
+            f'The study "{folder.name}" was not trained by this version\'s recipe ({RECIPE}), so new scores could not '
+            "be ranked with its own. Its report and configs still open. Start a new study with --name."
         )
     parts = [_difference(key, stored[key], wanted[key]) for key in differing]
     advice = "Give this run a name of its own with --name."

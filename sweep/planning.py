@@ -57,9 +57,11 @@ def _space(training: Panel, protocol: Protocol, options: Mapping[str, Any], samp
         season=training.season,
         length=int(np.median(training.lengths[training.lengths > 0])),
         values=int(np.sum(~np.isnan(training.values))) // groups,
+        positive=not np.any(training.values <= 0),
         scope=protocol.scope,
         loss=protocol.metric,
     )
+    defaults = defaults.for_grid() if sampler == "grid" else defaults
     space, given = defaults, options.get("space", {})
     if isinstance(given, Mapping):
         space = overridden(space, given)

@@ -1,5 +1,7 @@
 """Selection: retrain the best few configs on fresh seeds, and make every choice on validation."""
 
+import itertools
+
 import numpy as np
 
 from lstmsweep.objectives import (
@@ -86,11 +88,14 @@ def siblings(network: Network, space: Space) -> dict[str, Network]:
 
 
 def _shortlist(board: list[Entry]) -> list[Entry]:
-    """The best entry of each of the best networks."""
+    """The best entry of each of the best networks. The scalings take turns, since they err in different ways."""
     firsts: dict[Network, Entry] = {}
     for entry in board:
         firsts.setdefault(entry.config.network, entry)
-    return list(firsts.values())[:FINALISTS]
+    by_scaling: dict[str, list[Entry]] = {}
+    for network, entry in firsts.items():
+        by_scaling.setdefault(network.scaling, []).append(entry)
+    return [entry for turn in itertools.zip_longest(*by_scaling.values()) for entry in turn if entry][:FINALISTS]
 
 
 def _contenders(runner: Runner, boards: dict[str, list[Entry]]) -> dict[str, Entry]:

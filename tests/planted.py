@@ -40,7 +40,12 @@ def frame_of(rows, frequency="QS", categories=("north", "south")):
     dates = pd.date_range("2001-01-01", periods=max(map(len, rows)), freq=frequency)
     return pd.concat(
         pd.DataFrame(
-            {"unique_id": f"s{number:03}", "category": categories[number % len(categories)], "ds": dates[-len(y) :], "y": y}
+            {
+                "unique_id": f"s{number:03}",
+                "category": categories[number % len(categories)],
+                "ds": dates[-len(y) :],
+                "y": y,
+            }
         )
         for number, y in enumerate(rows)
     ).reset_index(drop=True)

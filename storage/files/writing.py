@@ -10,12 +10,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lstmsweep.objectives import Panel, Regressor
-from lstmsweep.search_spaces import InputError
 
 from ..atomic import replacing
 from .cells import FORMULA, as_text, distinct
 from .frames import to_arrow
-from .phrases import quoted
 
 _BATCH_ROWS = 500_000
 
@@ -42,16 +40,13 @@ def _cells(regressor: Regressor) -> NDArray[Any]:
 def write_table(frame: pd.DataFrame, path: str | Path) -> None:
     """Replace `path` with the frame as a CSV. Floats read back bit for bit, NaN is empty, and no text is a formula."""
     header = _spelt(pa.chunked_array([[str(name) for name in frame.columns]], pa.string()))
-    try:
-        with replacing(Path(path)) as temporary, temporary.open("wb") as file:
-            file.write(f"{','.join(header.to_pylist())}\n".encode())
-            for start in range(0, len(frame), _BATCH_ROWS):
-                cells = [_spelt(to_arrow(column)) for _, column in frame.iloc[start : start + _BATCH_ROWS].items()]
-                lines = pa.chunked_array(pc.binary_join_element_wise(*cells, ",")).combine_chunks()
-                file.write(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer())
-                file.write(b"\n")
-    except OSError as error:
-        raise InputError(f"{quoted(path)} cannot be written: {error.strerror or error}. Choose another path.") from None
+    with replacing(Path(path)) as temporary, temporary.open("wb") as file:
+        file.write(f"{','.join(header.to_pylist())}\n".encode())
+        for start in range(0, len(frame), _BATCH_ROWS):
+            cells = [_spelt(to_arrow(column)) for _, column in frame.iloc[start : start + _BATCH_ROWS].items()]
+            lines = pa.chunked_array(pc.binary_join_element_wise(*cells, ",")).combine_chunks()
+            file.write(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer())
+            file.write(b"\n")
 
 
 def _spelt(cells: pa.ChunkedArray) -> pa.ChunkedArray:

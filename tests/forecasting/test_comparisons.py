@@ -52,7 +52,10 @@ def test_recommended_is_half_and_half_unless_another_wins_by_more_than_noise():
     block, random = split_of(panel_of(walks(200, 12)), 3).validation, np.random.default_rng(3)
     sizes = {"ensemble": 1, "naive": 5, "theta": 1.05, "ets": 1.05}
     forecasts, baselines = {name: noisy(block, random, size) for name, size in sizes.items()}, list(sizes)[1:]
-    assert recommendation("mae", block, forecasts, baselines) == ("blend", {"ensemble": 0.5, "theta": 0.25, "ets": 0.25})
+    assert recommendation("mae", block, forecasts, baselines) == (
+        "blend",
+        {"ensemble": 0.5, "theta": 0.25, "ets": 0.25},
+    )
     for winner in ("naive", "ensemble"):
         clear = forecasts | {winner: noisy(block, random, 0.01)}
         assert recommendation("mae", block, clear, baselines) == (winner, {winner: 1.0})

@@ -60,7 +60,9 @@ def test_every_metric_equals_a_plain_loop():
         "bias": np.mean([f - y for _, y, f in points]),
     }
     assert {name: score(name, block, forecasts) for name in expected} == pytest.approx(expected)
-    assert scores_by_step("mae", block, forecasts) == pytest.approx(np.nanmean(np.abs(rows[:, 17:] - forecasts), axis=0))
+    assert scores_by_step("mae", block, forecasts) == pytest.approx(
+        np.nanmean(np.abs(rows[:, 17:] - forecasts), axis=0)
+    )
 
 
 def test_smape_of_zero_against_zero_is_zero():

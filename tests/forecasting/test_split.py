@@ -21,7 +21,9 @@ def test_a_long_block_is_forecast_from_rolling_origins():
 
 
 def test_shared_ends_put_the_blocks_on_the_same_dates():
-    panel = panel_of([np.arange(30), np.arange(10, 30), np.arange(30), np.arange(29), np.arange(15)], starts=[0, 10, 0, 0, 0])
+    panel = panel_of(
+        [np.arange(30), np.arange(10, 30), np.arange(30), np.arange(29), np.arange(15)], starts=[0, 10, 0, 0, 0]
+    )
     assert default_ends(panel) == "shared"
     split = split_of(panel, 3, ends="shared")
     np.testing.assert_array_equal(split.test.actuals, [[27, 28, 29]] * 3 + [[27, 28, np.nan]])

@@ -28,21 +28,21 @@ def ten_batches(learner, lanes):
     random, size = np.random.default_rng(0), 10 * NETWORK.batch_size
     drawn = [(np.full(size, lane), random.integers(4, 30, size)) for lane in range(lanes)]
     weights = np.stack([initial_weights(learner.shape, random) for _ in range(lanes)])
-    return weights, *learner.batches(drawn, size, [])
+    return weights, *learner.batcher.batches(drawn, size, [])
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_the_compiled_loop_agrees_with_keras_over_ten_steps(architecture):
     from lstmsweep.objectives.networks import with_weights
-    from lstmsweep.objectives.programs import ADAM, Loss, State, trainer
+    from lstmsweep.objectives.programs import ADAMW, State, trainer
     from lstmsweep.objectives.runtime import keras
 
     learner = task_of(panel_of(quarters(), 4)).student(Network(architecture, 8, 8, loss="mae"))
     weights, batches, counts = ten_batches(learner, 1)
-    ours = trainer(learner.shape, Loss(1, False), 1, 64)(State.initial(weights), batches, counts, np.float32([0.01]))
+    ours = trainer(learner.shape, 1, 1, 64)(State.initial(weights), batches, counts, np.float32([0.01]))
 
     model = with_weights(learner.shape, weights[0])
-    model.compile(keras.optimizers.Adam(0.01, **ADAM), lambda targets, outputs: abs(targets - outputs))
+    model.compile(keras.optimizers.AdamW(0.01, **ADAMW), lambda targets, outputs: abs(targets - outputs))
     for sequence, guides, targets, importance, *_ in zip(*(each[0] for each in batches), strict=True):
         model.train_on_batch([sequence, guides], targets, importance)
     theirs = np.concatenate([each.ravel() for each in model.get_weights()])
@@ -51,15 +51,15 @@ def test_the_compiled_loop_agrees_with_keras_over_ten_steps(architecture):
 
 
 def test_a_network_trained_among_many_equals_the_same_one_trained_alone():
-    from lstmsweep.objectives.programs import Batches, Loss, State, trainer
+    from lstmsweep.objectives.programs import Batches, State, trainer
 
     learner = task_of(panel_of(quarters(16), 4), scope="series").student(NETWORK)
     weights, batches, counts = ten_batches(learner, 16)
-    counts[3], rates, loss = 7, np.full(16, 0.01, np.float32), Loss(1, True)
-    many = trainer(learner.shape, loss, 16, 64)(State.initial(weights), batches, counts, rates)
+    counts[3], rates = 7, np.full(16, 0.01, np.float32)
+    many = trainer(learner.shape, 1, 16, 64)(State.initial(weights), batches, counts, rates)
     for lane in ([3], [11]):
         own = Batches(*(each[lane] for each in batches))
-        alone = trainer(learner.shape, loss, 1, 64)(State.initial(weights[lane]), own, counts[lane], rates[lane])
+        alone = trainer(learner.shape, 1, 1, 64)(State.initial(weights[lane]), own, counts[lane], rates[lane])
         assert np.abs(alone.average - weights[lane]).max() > 0.03
         np.testing.assert_allclose(many.average[lane[0]], alone.average[0], atol=2e-4)
 
@@ -101,7 +101,9 @@ def test_no_forecast_sees_past_its_origin(scaling):
 
 
 @pytest.mark.parametrize("strategy", ["direct", "recursive"])
-@pytest.mark.parametrize(("scope", "architecture"), list(zip(["global", "category", "series"], ARCHITECTURES, strict=True)))
+@pytest.mark.parametrize(
+    ("scope", "architecture"), list(zip(["global", "category", "series"], ARCHITECTURES, strict=True))
+)
 def test_every_scope_and_strategy_learns_a_season(scope, architecture, strategy):
     task = task_of(panel_of(quarters(), 4, categories=["a", "b"] * 6), scope=scope, strategy=strategy)
     found = forecasts(task, Network(architecture, 8, 8, batch_size=16), (40 if scope == "series" else 3,))[0]

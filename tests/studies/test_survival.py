@@ -17,7 +17,7 @@ import lstmsweep
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
-WORDS = "run sales.csv --horizon 4 --architecture single --units 8 --window 8 --epochs 10,20 --trials 12".split()
+WORDS = ["run", "sales.csv", "--horizon", "4", "--architecture", "single", "--units", "8", "--window", "8", "--epochs", "10,20", "--trials", "12"]
 FRAME = frame_of(quarters())
 
 
@@ -64,7 +64,10 @@ def until(condition):
 
 
 def stored_trials():
-    with suppress(sqlite3.OperationalError), closing(sqlite3.connect("file:studies/studies.db?mode=ro", uri=True)) as db:
+    with (
+        suppress(sqlite3.OperationalError),
+        closing(sqlite3.connect("file:studies/studies.db?mode=ro", uri=True)) as db,
+    ):
         return db.execute("SELECT count(*) FROM trials").fetchone()[0]
     return 0
 
@@ -83,7 +86,11 @@ def all_gone(processes):
 
 def test_ctrl_c_and_sigterm_keep_every_trial_and_leave_no_process(home, cli, undisturbed):
     # A terminal sends Ctrl-C to the whole group; the first one comes while the workers are still starting.
-    for send, number, trials in ((os.killpg, signal.SIGINT, 0), (os.killpg, signal.SIGINT, 2), (os.kill, signal.SIGTERM, 5)):
+    for send, number, trials in (
+        (os.killpg, signal.SIGINT, 0),
+        (os.killpg, signal.SIGINT, 2),
+        (os.kill, signal.SIGTERM, 5),
+    ):
         with started("--jobs=2") as process:
             until(lambda: workers(process) and stored_trials() >= trials)  # noqa: B023
             children = process.children(recursive=True)
