@@ -27,11 +27,11 @@ def test_a_range_holds_its_ends_and_what_is_drawn_from_it():
 
 
 def test_a_grid_has_every_config_once_and_a_range_takes_its_default():
-    space = overridden(defaults(), {"units": "16,32,64", "window": "4,8,12", "epochs": "4,8,16,24"})
-    grid = space.without_ranges(defaults())
+    space = overridden(defaults().for_grid(), {"units": "16,32,64", "window": "4,8,12", "epochs": "4,8,16,24"})
+    grid = space.without_ranges(defaults().for_grid())
     configs = [Config(network, each) for network, epochs in grid.grid() for each in epochs]
     assert len(configs) == len(set(configs)) == grid.config_count == 108
-    assert {config.network.learning_rate for config in configs} == {0.01}
+    assert {config.network.learning_rate for config in configs} == {Network.learning_rate}
     assert all(config in grid for config in configs)
 
 

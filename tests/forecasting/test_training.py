@@ -1,4 +1,7 @@
-"""Training amplifies rounding, so two implementations are compared over ten steps."""
+"""Training amplifies rounding, so two implementations are compared over ten steps.
+
+Those tests take programs past the cache, because a program is compiled for the number of batches in its first call.
+"""
 
 from dataclasses import replace
 
@@ -39,7 +42,7 @@ def test_the_compiled_loop_agrees_with_keras_over_ten_steps(architecture):
 
     learner = task_of(panel_of(quarters(), 4)).student(Network(architecture, 8, 8, loss="mae"))
     weights, batches, counts = ten_batches(learner, 1)
-    ours = trainer(learner.shape, 1, 1, 64)(State.initial(weights), batches, counts, np.float32([0.01]))
+    ours = trainer.__wrapped__(learner.shape, 1, 1, 64)(State.initial(weights), batches, counts, np.float32([0.01]))
 
     model = with_weights(learner.shape, weights[0])
     model.compile(keras.optimizers.AdamW(0.01, **ADAMW), lambda targets, outputs: abs(targets - outputs))
@@ -56,10 +59,12 @@ def test_a_network_trained_among_many_equals_the_same_one_trained_alone():
     learner = task_of(panel_of(quarters(16), 4), scope="series").student(NETWORK)
     weights, batches, counts = ten_batches(learner, 16)
     counts[3], rates = 7, np.full(16, 0.01, np.float32)
-    many = trainer(learner.shape, 1, 16, 64)(State.initial(weights), batches, counts, rates)
+    many = trainer.__wrapped__(learner.shape, 1, 16, 64)(State.initial(weights), batches, counts, rates)
     for lane in ([3], [11]):
         own = Batches(*(each[lane] for each in batches))
-        alone = trainer(learner.shape, 1, 1, 64)(State.initial(weights[lane]), own, counts[lane], rates[lane])
+        alone = trainer.__wrapped__(learner.shape, 1, 1, 64)(
+            State.initial(weights[lane]), own, counts[lane], rates[lane]
+        )
         assert np.abs(alone.average - weights[lane]).max() > 0.03
         np.testing.assert_allclose(many.average[lane[0]], alone.average[0], atol=2e-4)
 

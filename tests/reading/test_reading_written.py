@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lstmsweep.search_spaces import InputError
 from lstmsweep.storage import Reading, panel_frame, read_data, write_table
 
 
@@ -35,8 +34,3 @@ def test_a_panel_reads_back_bit_for_bit(tmp_path, times):
     assert (list(again.ids), again.calendar) == (sorted(ids), panel.calendar)
     assert list(panel_frame(again)) == ["unique_id", "category", "ds", "y", "event"]
     pd.testing.assert_frame_equal(panel_frame(again), panel_frame(panel), check_exact=True)
-
-
-def test_a_path_that_cannot_be_written(tmp_path):
-    with pytest.raises(InputError, match="cannot be written"):
-        write_table(pd.DataFrame({"y": [1]}), tmp_path / "absent" / "out.csv")

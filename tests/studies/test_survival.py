@@ -1,6 +1,7 @@
 """Real signals to real processes. Whatever happens, a study must end as if nothing had."""
 
 import os
+import shlex
 import signal
 import sqlite3
 import subprocess
@@ -17,7 +18,7 @@ import lstmsweep
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
-WORDS = ["run", "sales.csv", "--horizon", "4", "--architecture", "single", "--units", "8", "--window", "8", "--epochs", "10,20", "--trials", "12"]
+WORDS = shlex.split("run sales.csv --horizon 4 --architecture single --units 8 --window 8 --epochs 10,20 --trials 12")
 FRAME = frame_of(quarters())
 
 
