@@ -32,8 +32,10 @@ def recommendation(
     strong = [name for name in strong if not clearly_beats(best, forecasts[name], 1)] or [best]
     weights = {"ensemble": 0.5} | dict.fromkeys(strong, 0.5 / len(strong))
 
-    challenger = min(scores, key=scores.__getitem__)
-    if clearly_beats(challenger, blended(forecasts, weights), len(scores)):
+    # `best_config` does not stand: it was picked for its score on this block, so a lead there proves nothing.
+    candidates = ["ensemble", *baselines]
+    challenger = min(candidates, key=scores.__getitem__)
+    if clearly_beats(challenger, blended(forecasts, weights), len(candidates)):
         return challenger, {challenger: 1.0}
     return "blend", weights
 

@@ -38,11 +38,12 @@ class Figure:
 def layout(x: Spec, y: Spec, height: int = 320, **others: Any) -> Spec:
     return {
         "height": height,
-        "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
+        # With no room for tick labels, a wrapping legend and the left margin would resize each other without end.
+        "margin": {"l": 64, "r": 12, "t": 8, "b": 8},
         "font": {"family": _FONT, "size": 12, "color": MUTED},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
-        "legend": {"orientation": "h", "xref": "container", "x": 0, "y": 1.01, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "tracegroupgap": 0},
         "hoverlabel": {"namelength": -1},
         "xaxis": x,
         "yaxis": y,

@@ -84,7 +84,7 @@ def loss_curves(results: Results) -> Iterator[Figure]:
             hover = f"{block}, epoch %{{x}}: %{{y:.4g}}"
             traces.append(trace(name, each.epochs, scores, "lines", legendgroup=name, hovertemplate=hover, **style))
     if traces:
-        shape = layout(axis("epochs"), axis(f"training and validation {metric_label(results)}"), 300)
+        shape = layout(axis("epochs"), axis(metric_label(results)), 300)
         caption = "Solid is validation and dotted is training, at the winner's other settings."
         yield Figure("loss_curves", "Loss curves", caption, traces, shape)
 

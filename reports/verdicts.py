@@ -122,7 +122,7 @@ def _hindsight(results: Results, test: Evaluation, baseline: str) -> Iterator[st
 
 
 def _recipe(selection: Selection) -> str:
-    names = {"ensemble": "the LSTM ensemble", "best_config": "the best LSTM config"}
+    names = {"ensemble": "the LSTM ensemble"}
     if len(selection.weights) == 1:
         return f"{names.get(selection.recommended, selection.recommended)} alone"
     return "a blend of " + joined(

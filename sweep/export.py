@@ -98,8 +98,7 @@ def _recommended(results: Results) -> _Choice:
             f'The study "{results.summary.name}" has no recommendation yet: its state is "{results.state}". '
             "Run it to its end, without --search-only, or export one --trial."
         )
-    networks = {"ensemble": selection.members, "best_config": selection.best.members}
-    members = next((each for name, each in networks.items() if name in selection.weights), ())
+    members = selection.members if "ensemble" in selection.weights else ()
     baselines = {name: weight for name, weight in selection.weights.items() if name in BASELINES}
     shares = " + ".join(f"{weight:.0%} {name}" for name, weight in selection.weights.items())
     return _Choice(f"recommended ({shares})", members, baselines, selection.calibration)

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import typing
+import warnings
 from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -50,6 +51,8 @@ class LocalWorkers:
     """Each process has an executor and a thread of its own, so one that dies takes no other job with it."""
 
     def __init__(self, size: int) -> None:
+        # loky replaces a process that has grown by 300 MB, which bounds its memory and is nothing to warn of.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", module="joblib")
         self.size = size
         self._threads: ThreadPoolExecutor | None = None
         self._processes: dict[int, _Process] = {}
@@ -101,7 +104,7 @@ class _Process:
 
     def perform(self, task: Task, job: Job) -> Arrays:
         try:
-            # loky replaces a process that has grown by 300 MB, and the new one answers None until it has the task.
+            # A process that loky has replaced answers None until it has the task.
             known = self._call(job, None) if task is self._task else None
             self._task = task
             return known or typing.cast(Arrays, self._call(job, task))
