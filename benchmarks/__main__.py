@@ -1,0 +1,39 @@
+"""Print every figure of docs/benchmarks.md: `python benchmarks`, or name the groups to run."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import accuracy
+import grids
+import peer
+import reading
+import scale
+import studies
+from measuring import Bench
+
+GROUPS = {
+    "yearly-grid": grids.yearly,
+    "monthly-grid": grids.monthly,
+    "per-series": grids.per_series,
+    "peer": peer.auto_lstm,
+    "long-study": studies.long_study,
+    "throughput": studies.throughput,
+    "commands": studies.commands,
+    "reading": reading.check,
+    "scale": scale.many_series,
+    "shapes": scale.shapes,
+    "m3": accuracy.m3,
+}
+
+parser = argparse.ArgumentParser(prog="python benchmarks", description=__doc__)
+parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
+parser.add_argument("--peer-python", type=Path, help="a Python with neuralforecast; default: install one")
+options = parser.parse_args()
+if unknown := set(options.groups) - set(GROUPS):
+    parser.error(f"no such group: {', '.join(unknown)}")
+for name in options.groups or GROUPS:
+    print(f"\n{name}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for line in GROUPS[name](Bench(Path(folder), options.peer_python)):
+            print(f"  {line}", flush=True)
