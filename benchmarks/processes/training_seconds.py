@@ -1,4 +1,4 @@
-"""Print the seconds that a study's trials trained for. Two searches try different networks, so trials are no measure."""
+"""Print the seconds that a study trained for. Two searches try different networks, so trials are no measure."""
 
 import sys
 
