@@ -22,7 +22,7 @@ def default_space(
             "architecture": tuple(ARCHITECTURES),
             "units": (8, 16, 32) if alone else (16, 32, 64),
             "window": _windows(horizon, season, length),
-            "epochs": (5, 10, 20, 40, 80) if alone else _epochs(values),
+            "epochs": (5, 10, 20, 40, 80) if alone else _epochs(values, length / horizon),
             "learning_rate": Range(0.002, 0.012, log=True),
             "batch_size": (16 if alone else Network.batch_size,),
             "dropout": (Network.dropout,),
@@ -44,7 +44,7 @@ def _windows(horizon: int, season: int, length: int) -> tuple[int, ...]:
     return tuple(sorted({min(shortest * multiple, longest) for multiple in (1, 2, 3)}))
 
 
-def _epochs(values: int) -> tuple[int, ...]:
-    """More data takes longer to learn and to overfit, about as the root of its size."""
-    longest = min(max(8, 8 * round(math.sqrt(values) / 32)), 80)
+def _epochs(values: int, horizons: float) -> tuple[int, ...]:
+    """More data takes longer to overfit, about as the root of its size. Series of few horizons take half as long."""
+    longest = min(max(8, 8 * round(math.sqrt(values) / (16 if horizons >= 3 else 32))), 80)
     return tuple(longest * eighths // 8 for eighths in (1, 2, 4, 6, 8))
