@@ -38,7 +38,8 @@ def build(shape: Shape) -> Any:
     layers = keras.layers
     # Keras's initialisers would take longer to compile than a network does to train, so `initial_weights` stands in.
     dense: dict[str, Any] = {"kernel_initializer": "zeros"}
-    recurrent = dense | {"recurrent_initializer": "zeros", "unit_forget_bias": False}
+    # Programs pass their own seeds. Keras's random ones would still land in the code, and miss the compile cache.
+    recurrent = dense | {"recurrent_initializer": "zeros", "unit_forget_bias": False, "seed": 0}
     sequence = keras.Input((shape.steps, shape.features), name="sequence")
     guides = keras.Input((shape.outputs, shape.guides), name="guides")
     state = sequence
@@ -46,7 +47,7 @@ def build(shape: Shape) -> Any:
         lstm = layers.LSTM(shape.units, return_sequences=layer < shape.depth - 1, **recurrent)
         state = (layers.Bidirectional(lstm) if shape.bidirectional else lstm)(state)
         if shape.dropout:
-            state = layers.Dropout(shape.dropout)(state)
+            state = layers.Dropout(shape.dropout, seed=0)(state)
     own = layers.Dense(shape.outputs, name="output", **dense)(state)
     guided = layers.Dot(axes=(2, 1))([guides, layers.Dense(shape.guides, name="output_guides", **dense)(state)])
     return keras.Model([sequence, guides], layers.Add()([own, guided]))

@@ -1,5 +1,6 @@
 """What runs inside a local worker process."""
 
+import gc
 import importlib
 import os
 import signal
@@ -19,7 +20,10 @@ def start(coordinator: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The coordinator decides what Ctrl-C stops.
     warnings.simplefilter("ignore")
     threading.Thread(target=_exit_with, args=(coordinator,), daemon=True).start()
+    gc.disable()  # Modules are never garbage, and looking through them again and again slows the start.
     importlib.import_module("lstmsweep.objectives.training")  # Before loky takes the size that it measures growth from.
+    gc.freeze()
+    gc.enable()
 
 
 def perform(job: Job, task: Task | None) -> Arrays | None:

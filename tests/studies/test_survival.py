@@ -175,12 +175,14 @@ def test_a_folder_that_cannot_be_written_is_a_clear_error(home, cli):
     assert "sales.csv" in cli(*WORDS, "--dir=sales.csv/studies", cwd=home, status=1).stderr
 
 
-def test_a_damaged_compile_cache_heals(home, monkeypatch):
+def test_the_compile_cache_is_used_again_and_heals(home, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
     options = SMALL | {"horizon": 4, "search_only": True}
     first = lstmsweep.run(FRAME, name="first", **options)
     programs = list((home / "cache").rglob("*-cache"))
     assert programs or sys.platform != "linux"
+    lstmsweep.run(FRAME, name="again", **options)
+    assert set((home / "cache").rglob("*-cache")) == set(programs)
     for path in programs:
         path.write_bytes(b"damaged")
     pd.testing.assert_frame_equal(lstmsweep.run(FRAME, name="second", **options).leaderboard, first.leaderboard)
