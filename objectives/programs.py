@@ -16,7 +16,7 @@ from .runtime import COMPILER_OPTIONS, healing_cache, jax
 
 jnp = jax.numpy
 
-ADAMW = {"beta_1": 0.9, "beta_2": 0.999, "epsilon": 1e-7, "weight_decay": 0.1, "global_clipnorm": 1.0}
+ADAMW = {"beta_1": 0.9, "beta_2": 0.999, "epsilon": 1e-7, "global_clipnorm": 1.0}
 AVERAGE_DECAY = 0.997
 _PROGRAMS_KEPT = 24
 
@@ -48,6 +48,11 @@ class Batches(NamedTuple):
     """Seeds for dropout, as (lanes, batches, layers, 2)."""
 
 
+class Rates(NamedTuple):
+    learning: Any
+    weight_decay: Any
+
+
 class Program:
     """A function of one lane, compiled at its first call for arrays of that call's sizes."""
 
@@ -73,7 +78,7 @@ class Program:
 
 @lru_cache(maxsize=_PROGRAMS_KEPT)
 def trainer(shape: Shape, power: int, lanes: int, batch_size: int) -> Program:
-    """(state, batches, how many of them to take, learning rate) → state. Errors count to this `power`."""
+    """(state, batches, how many of them to take, rates) → state. Errors count to this `power`."""
     return Program(partial(_train, shape, power), lanes)
 
 
@@ -92,26 +97,26 @@ def _outputs(shape: Shape, weights: Any, sequence: Any, guides: Any, noise: Any,
     return model.stateless_call(unflattened(shape, weights), seeds, [sequence, guides], training=training)[0]
 
 
-def _train(shape: Shape, power: int, state: State, batches: Batches, count: Any, rate: Any) -> Any:
+def _train(shape: Shape, power: int, state: State, batches: Batches, count: Any, rates: Rates) -> Any:
     def error(weights: Any, batch: Batches) -> Any:
         outputs = _outputs(shape, weights, batch.sequence, batch.guides, batch.noise, training=True)
         return jnp.mean(batch.importance * jnp.abs(outputs - batch.targets) ** power)
 
     def step(index: Any, state: State) -> State:
         batch = jax.tree.map(lambda array: jax.lax.dynamic_index_in_dim(array, index, keepdims=False), batches)
-        return _adamw(state, jax.grad(error)(state.weights, batch), rate)
+        return _adamw(state, jax.grad(error)(state.weights, batch), rates)
 
     return jax.lax.fori_loop(0, count, step, state)
 
 
-def _adamw(state: State, gradient: Any, rate: Any) -> State:
+def _adamw(state: State, gradient: Any, rates: Rates) -> State:
     """Keras's AdamW on one flat vector, which compiles in a fraction of the time that a variable each takes."""
     beta_1, beta_2, steps = ADAMW["beta_1"], ADAMW["beta_2"], state.steps + 1
     gradient /= jnp.maximum(1, jnp.linalg.norm(gradient) / ADAMW["global_clipnorm"])
     momentum = state.momentum + (gradient - state.momentum) * (1 - beta_1)
     variance = state.variance + (gradient**2 - state.variance) * (1 - beta_2)
-    size = rate * jnp.sqrt(1 - beta_2**steps) / (1 - beta_1**steps)
-    weights = state.weights * (1 - rate * ADAMW["weight_decay"])
+    size = rates.learning * jnp.sqrt(1 - beta_2**steps) / (1 - beta_1**steps)
+    weights = state.weights * (1 - rates.learning * rates.weight_decay)
     weights -= size * momentum / (jnp.sqrt(variance) + ADAMW["epsilon"])
     decay = jnp.minimum(AVERAGE_DECAY, steps / (steps + 9))
     return State(weights, decay * state.average + (1 - decay) * weights, momentum, variance, steps)

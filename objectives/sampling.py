@@ -28,10 +28,11 @@ class Sampler:
         self._series = series[runs[series + 1] > runs[series]]
         self._firsts, self._counts = runs[self._series], runs[self._series + 1] - runs[self._series]
         self._random = random
+        self.windows = int(self._counts.sum())
 
     def one_pass(self) -> tuple[Ints, Ints]:
         """Every window of a single series, shuffled."""
-        order = self._random.permutation(self._counts.sum())
+        order = self._random.permutation(self.windows)
         return np.repeat(self._series, self._counts), self._origins[self._firsts.sum() + order]
 
     def draw(self, size: int) -> tuple[Ints, Ints]:

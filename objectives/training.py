@@ -14,7 +14,7 @@ from .blocks import Block
 from .framing import Framing
 from .history import History
 from .networks import Shape, initial_weights
-from .programs import State, forecaster, trainer
+from .programs import Rates, State, forecaster, trainer
 from .protocol import Protocol
 from .sampling import BATCHES_PER_EPOCH, Sampler, scope_groups
 from .windows import Inputs
@@ -88,7 +88,8 @@ class Learner:
         ]
         weights = np.stack([initial_weights(self.shape, each) for each in randoms[1::3]])
         state = State.initial(np.pad(weights, [(0, self.lanes - len(keys)), (0, 0)]))
-        rates = np.full(self.lanes, network.learning_rate, np.float32)
+        decays = np.pad([_weight_decay(each.windows) for each in samplers], (0, self.lanes - len(keys)))
+        rates = Rates(np.full(self.lanes, network.learning_rate, np.float32), decays.astype(np.float32))
         at_once = max(1, _WINDOWS_A_CALL // self.lanes // network.batch_size) * network.batch_size
         snapshots = []
         for epoch in range(1, epochs[-1] + 1):
@@ -125,6 +126,11 @@ class Learner:
         )
         calls = [program(weights, sequence[:, call], guides[:, call]) for call in range(sequence.shape[1])]
         return np.stack([np.asarray(each) for each in calls], axis=1).reshape(-1, self._protocol.outputs)
+
+
+def _weight_decay(windows: int) -> float:
+    """The fewer the windows, the sooner a network would learn them by heart."""
+    return min(max(0.1, 1500 / max(windows, 1)), 2)
 
 
 def _padded(rows: list[Ints], lanes: int, width: int) -> tuple[Ints, Flags]:

@@ -37,15 +37,17 @@ def ten_batches(learner, lanes):
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_the_compiled_loop_agrees_with_keras_over_ten_steps(architecture):
     from lstmsweep.objectives.networks import with_weights
-    from lstmsweep.objectives.programs import ADAMW, State, trainer
+    from lstmsweep.objectives.programs import ADAMW, Rates, State, trainer
     from lstmsweep.objectives.runtime import keras
 
     learner = task_of(panel_of(quarters(), 4)).student(Network(architecture, 8, 8, loss="mae"))
     weights, batches, counts = ten_batches(learner, 1)
-    ours = trainer.__wrapped__(learner.shape, 1, 1, 64)(State.initial(weights), batches, counts, np.float32([0.01]))
+    ours = trainer.__wrapped__(learner.shape, 1, 1, 64)(
+        State.initial(weights), batches, counts, Rates(np.float32([0.01]), np.float32([0.5]))
+    )
 
     model = with_weights(learner.shape, weights[0])
-    model.compile(keras.optimizers.AdamW(0.01, **ADAMW), lambda targets, outputs: abs(targets - outputs))
+    model.compile(keras.optimizers.AdamW(0.01, 0.5, **ADAMW), lambda targets, outputs: abs(targets - outputs))
     for sequence, guides, targets, importance, *_ in zip(*(each[0] for each in batches), strict=True):
         model.train_on_batch([sequence, guides], targets, importance)
     theirs = np.concatenate([each.ravel() for each in model.get_weights()])
@@ -54,16 +56,16 @@ def test_the_compiled_loop_agrees_with_keras_over_ten_steps(architecture):
 
 
 def test_a_network_trained_among_many_equals_the_same_one_trained_alone():
-    from lstmsweep.objectives.programs import Batches, State, trainer
+    from lstmsweep.objectives.programs import Batches, Rates, State, trainer
 
     learner = task_of(panel_of(quarters(16), 4), scope="series").student(NETWORK)
     weights, batches, counts = ten_batches(learner, 16)
-    counts[3], rates = 7, np.full(16, 0.01, np.float32)
-    many = trainer.__wrapped__(learner.shape, 1, 16, 64)(State.initial(weights), batches, counts, rates)
+    counts[3], rates = 7, np.float32([[0.01] * 16, np.linspace(0.1, 2, 16)])
+    many = trainer.__wrapped__(learner.shape, 1, 16, 64)(State.initial(weights), batches, counts, Rates(*rates))
     for lane in ([3], [11]):
         own = Batches(*(each[lane] for each in batches))
         alone = trainer.__wrapped__(learner.shape, 1, 1, 64)(
-            State.initial(weights[lane]), own, counts[lane], rates[lane]
+            State.initial(weights[lane]), own, counts[lane], Rates(*rates[:, lane])
         )
         assert np.abs(alone.average - weights[lane]).max() > 0.03
         np.testing.assert_allclose(many.average[lane[0]], alone.average[0], atol=2e-4)
