@@ -14,8 +14,8 @@ from .regression import linear
 from .running import lagged, latest, running_mean, trailing_mean
 from .scores import is_intermittent
 
-MOST_ETS_SERIES = 5000
-"""ETS takes twenty times as long as Theta, so past this many series it must be asked for."""
+_MOST_ETS_SERIES, _MOST_ETS_VALUES = 5000, 200_000
+"""ETS takes twenty times as long as Theta, so past either of these it must be asked for."""
 _RECENT_VALUES = 600
 _LONGEST_FITTED_SEASON = 24
 _LOCAL_CHANGES = 3
@@ -129,7 +129,9 @@ def _rolled(model: Any, training: Floats, histories: list[Floats], horizon: int)
 
 
 def _suits_ets(training: Panel) -> bool:
-    return len(training) <= MOST_ETS_SERIES
+    return (
+        len(training) <= _MOST_ETS_SERIES and int(training.lengths.clip(max=_RECENT_VALUES).sum()) <= _MOST_ETS_VALUES
+    )
 
 
 def _suits_ces(training: Panel) -> bool:
