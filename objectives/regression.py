@@ -1,6 +1,6 @@
 """A linear model on the inputs that a network reads, so that the LSTM gets no credit for what a regression would do."""
 
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,8 +27,7 @@ def _one_series(block: Block) -> Floats:
     history = History(block.panel, Encoding.fit(training, "series"))
     origins = history.usable_origins[0]
     origins = origins[origins < block.starts[0]][-_RECENT_ORIGINS:]
-    cut = partial(_inputs, history, Windows(max(2 * training.season, 8), training.season, horizon, history.encoding))
-    past, now = cut(origins), cut(block.origins)
+    past, now = (_inputs(history, block, each) for each in (origins, block.origins))
     actuals = training.lookup(training.values, np.zeros_like(origins), origins[:, None] + np.arange(horizon))
     targets = ratio(actuals - past.centre, past.scale)
     outputs = np.full((len(block), horizon), np.nan)
@@ -38,8 +37,14 @@ def _one_series(block: Block) -> Floats:
     return np.asarray(now.centre + now.scale * outputs)
 
 
-def _inputs(history: History, windows: Windows, origins: Ints) -> Inputs:
-    return windows.inputs(history.at(np.zeros_like(origins), origins, windows.window, windows.outputs))
+def _inputs(history: History, block: Block, origins: Ints) -> Inputs:
+    """Every window takes the training values' mean and scale, so that an effect of fixed size is a fixed weight."""
+    season = block.panel.season
+    windows = Windows(max(2 * season, 8), season, block.horizon, history.encoding, own_scale=0)
+    context, fitted = (
+        history.at(np.zeros_like(each), each, windows.window, windows.outputs) for each in (origins, block.starts)
+    )
+    return windows.inputs(replace(context, mean=fitted.mean, volatility=fitted.volatility))
 
 
 def _features(inputs: Inputs, step: int) -> Floats:

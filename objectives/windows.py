@@ -32,6 +32,8 @@ class Windows:
     season: int
     outputs: int
     encoding: Encoding
+    own_scale: float = 2.5
+    """How much of its scale a window takes from its own changes. The rest of 3 is the whole history's."""
 
     @property
     def patch(self) -> int:
@@ -53,7 +55,8 @@ class Windows:
         else:
             changes = np.diff(values, prepend=np.nan)
             centre = _mean(values[:, -self.season :], context.last)
-            scale = 2.5 * _mean(np.abs(changes), context.volatility) + 0.5 * context.volatility
+            scale = self.own_scale * _mean(np.abs(changes), context.volatility)
+            scale += (3 - self.own_scale) * context.volatility
         shrink = ratio(np.ones(1), scale, 0)
         levels = (values - centre) * shrink
         channels, summaries, guides = [levels, seen], [], []
