@@ -33,6 +33,8 @@ Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 _MOST_SEARCH_ORIGINS = 4096
 _MOST_CURVE_ORIGINS = 1024
+_MOST_VALUES_KEPT_TWICE = 2_000_000
+"""Histories take about 80 bytes a value. Those of a larger panel are kept for one scaling at a time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,9 @@ class Task:
     def _history(self, network: Network, cut: bool, regressors: bool) -> History:
         logged = network.scaling == "log"
         if (key := (cut, regressors, logged)) not in self._histories:
+            if len(self.block.panel.values) > _MOST_VALUES_KEPT_TWICE:
+                for other in [each for each in self._histories if each[1:] != key[1:]]:
+                    del self._histories[other]
             training = self.block.training
             encoding = self.encoding or Encoding.fit(training, self.protocol.scope, regressors)
             log = LogScale.fit(training) if logged else None

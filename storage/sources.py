@@ -26,9 +26,12 @@ def read_data(source: "str | Path | pd.DataFrame", reading: Reading) -> Dataset:
     elif name.startswith("m3") and not Path(name).suffix and not Path(str(source)).exists():
         raise InputError(f'There is no data set or file "{source}". The built-in ones are {", ".join(M3_NAMES)}.')
     else:
+        import pyarrow
+
         from .files.formats import read_source
 
         dataset = read_source(source, reading)
+        pyarrow.default_memory_pool().release_unused()  # Otherwise several times the file stays held for the study.
     if reading.season is None:
         return dataset
     calendar = replace(dataset.panel.calendar, season=reading.season)

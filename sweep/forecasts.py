@@ -12,6 +12,7 @@ from .runner import Failure, Runner
 
 _SERIES_A_JOB = 100
 _MOST_JOBS_A_BASELINE = 64
+_VALUES_A_SIMPLE_JOB = 2_000_000
 _ORIGINS_A_SERIES = 20
 """A series with this many origins costs about as much as one more series."""
 
@@ -48,16 +49,17 @@ class NetworkForecasts:
 
 
 class BaselineForecasts:
-    """A fitted baseline is shared out between workers by series, in parts that do not depend on how many there are."""
+    """A baseline is shared out between workers by series, in parts that do not depend on how many there are."""
 
     def __init__(self, runner: Runner, names: Iterable[str]) -> None:
         block = runner.task.block
         count = len(block.panel)
         work = count + len(block) // _ORIGINS_A_SERIES
         parts = min(count, _MOST_JOBS_A_BASELINE, -(-work // _SERIES_A_JOB))
+        simple_parts = min(count, 1 + len(block.panel.values) // _VALUES_A_SIMPLE_JOB)
         self._runner, self._jobs = runner, {}
         for name in names:
-            edges = np.linspace(0, count, parts + 1 if BASELINES[name].fitted else 2).astype(int).tolist()
+            edges = np.linspace(0, count, (parts if BASELINES[name].fitted else simple_parts) + 1).astype(int).tolist()
             self._jobs[name] = [BaselineJob(name, first, stop) for first, stop in itertools.pairwise(edges)]
         self.jobs: list[Job] = [job for jobs in self._jobs.values() for job in jobs]
 
