@@ -1,8 +1,10 @@
 """Which series each network of a scope trains on, and which of their windows make an epoch."""
 
+from functools import cached_property
+
 import numpy as np
 
-from .arrays import Ints
+from .arrays import Ints, ranges
 from .history import History
 from .panel import ALL, Panel
 
@@ -32,8 +34,12 @@ class Sampler:
 
     def one_pass(self) -> tuple[Ints, Ints]:
         """Every window of a single series, shuffled."""
-        order = self._random.permutation(self.windows)
-        return np.repeat(self._series, self._counts), self._origins[self._firsts.sum() + order]
+        series, origins = self._every_window
+        return series, self._random.permutation(origins)
+
+    @cached_property
+    def _every_window(self) -> tuple[Ints, Ints]:
+        return np.repeat(self._series, self._counts), self._origins[ranges(self._firsts, self._counts)]
 
     def draw(self, size: int) -> tuple[Ints, Ints]:
         """Series at equal odds, whatever their lengths, and an origin in each."""

@@ -21,7 +21,7 @@ from .windows import Inputs
 
 SERIES_LANES = 16
 """How many per-series networks one program runs side by side."""
-_WINDOWS_A_CALL = 3200
+_WINDOWS_A_CALL, _WINDOWS_A_LANE = 3200, 64
 _FORECASTS_A_CALL = 256
 _CALLS_A_CUT = 8
 
@@ -90,7 +90,8 @@ class Learner:
         state = State.initial(np.pad(weights, [(0, self.lanes - len(keys)), (0, 0)]))
         decays = np.pad([_weight_decay(each.windows) for each in samplers], (0, self.lanes - len(keys)))
         rates = Rates(np.full(self.lanes, network.learning_rate, np.float32), decays.astype(np.float32))
-        at_once = max(1, _WINDOWS_A_CALL // self.lanes // network.batch_size) * network.batch_size
+        room = _WINDOWS_A_LANE if self.lanes > 1 else _WINDOWS_A_CALL
+        at_once = max(1, room // network.batch_size) * network.batch_size
         snapshots = []
         for epoch in range(1, epochs[-1] + 1):
             size = BATCHES_PER_EPOCH * network.batch_size
