@@ -98,7 +98,11 @@ def _statsforecast(model_name: str, seasons_up_to: float | None, **options: Any)
         recent = max(_RECENT_VALUES, 4 * panel.season)
 
         def before(series: int, position: int) -> Floats:
-            values = filled[panel.offsets[series] :][max(0, position - recent) : position]
+            # A model's initial states belong to the first value it was fitted on. So its history starts there, and
+            # only when that has grown long, whole seasons later.
+            first = max(0, block.starts[series] - recent)
+            first += max(0, position - first - 3 * recent) // panel.season * panel.season
+            values = filled[panel.offsets[series] :][first:position]
             return values[~np.isnan(values)]
 
         forecasts = np.full((len(block), block.horizon), np.nan)

@@ -59,3 +59,9 @@ def test_only_a_history_below_zero_gets_a_forecast_below_zero():
 def test_intermittent_data_gets_baselines_of_its_own():
     assert {"imapa", "zero"} <= set(default_baselines(panel_of([[0, 0, 2, 0, 1, 0]])))
     assert not {"imapa", "zero", "arima", "linear"} & set(default_baselines(panel_of([[1, 2, 3]])))
+
+
+def test_a_rolled_model_keeps_its_place_in_the_season():
+    season = np.tile([10.0, 40, 20, 90], 600)
+    block = split_of(panel_of([season + np.random.default_rng(0).normal(size=2400)], 4), 1, 1600, 4, step=101).test
+    assert np.abs(baseline_forecasts("ets", block)[0] - block.actuals).max() < 5
