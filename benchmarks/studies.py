@@ -17,18 +17,18 @@ def long_study(bench: Bench) -> Iterator[str]:
 
 
 def throughput(bench: Bench) -> Iterator[str]:
-    study = "run m3-quarterly --search-only"
+    study = "run m3-quarterly --search-only --epochs 40"
     bench.lstmsweep(f"{study} --sampler grid --epochs 1 --name warm-up")
-    together = bench.lstmsweep(f"{study} --trials 80 --jobs 2").seconds
+    together = bench.lstmsweep(f"{study} --trials 60 --jobs 2").seconds
     started = time.perf_counter()
     with ThreadPoolExecutor(2) as pool:
         list(
-            pool.map(bench.lstmsweep, [f"{study} --trials 40 --jobs 1 --name {seed} --seed {seed}" for seed in (1, 2)])
+            pool.map(bench.lstmsweep, [f"{study} --trials 30 --jobs 1 --name {seed} --seed {seed}" for seed in (1, 2)])
         )
     apart = time.perf_counter() - started
     work = {name: bench.script(f"training_seconds.py {name}").found for name in ("m3-quarterly", "1", "2")}
-    yield f"80 trials on two workers: {together:.1f} s, for {work['m3-quarterly']:.0f} s of training"
-    yield f"twice 40 trials on one worker, side by side: {apart:.1f} s, for {work['1'] + work['2']:.0f} s of training"
+    yield f"60 trials on two workers: {together:.1f} s, for {work['m3-quarterly']:.0f} s of training"
+    yield f"twice 30 trials on one worker, side by side: {apart:.1f} s, for {work['1'] + work['2']:.0f} s of training"
     ratio = work["m3-quarterly"] / together / ((work["1"] + work["2"]) / apart)
     yield against("training done a second", 100 * ratio, least=85, unit="%")
 

@@ -6,13 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, Ints, Singles, ratio
+from .arrays import Floats, Ints, Singles
 from .encoding import Encoding
 from .log_scale import LogScale
 from .panel import Panel
-from .running import lagged, latest, running_mean, trailing_mean
-
-_PROFILE_DECAY = 0.8
+from .running import lagged, latest, running_mean
+from .summaries import running_summaries
 
 
 @dataclass(frozen=True)
@@ -42,29 +41,19 @@ class History:
     def __init__(self, panel: Panel, encoding: Encoding, log: LogScale | None = None) -> None:
         self.source, self.encoding, self.log = panel, encoding, log
         self.panel = panel = log.applied(panel) if log else panel
-        values, offsets = panel.values, panel.offsets
-        self._last = latest(values, offsets)
-        self._mean = running_mean(values, offsets)
-        changes = values - lagged(self._last, offsets, 1)
-        self._drift = running_mean(changes, offsets).astype(np.float32)
-        self._volatility = running_mean(np.abs(changes), offsets).astype(np.float32)
+        self._last = latest(panel.values, panel.offsets)
+        self._summaries = running_summaries(panel, logged=log is not None)
         self._categories = encoding.category_codes(panel)
         self._regressors = [column.values(panel) for column in encoding.columns]
-        self._moments = [(running_mean(each, offsets), running_mean(each**2, offsets)) for each in self._regressors]
-        if panel.season > 1:
-            deviations = values - trailing_mean(values, offsets, panel.season)
-            deviations[np.isnan(lagged(self._last, offsets, panel.season - 1))] = np.nan
-            sizes = np.ones(len(values)) if log else trailing_mean(np.abs(values), offsets, panel.season)
-            self._size = latest(sizes, offsets).astype(np.float32)
-            self._usual = running_mean(deviations, offsets, panel.season).astype(np.float32)
-            shares = ratio(deviations, self._size)
-            self._recent = running_mean(shares, offsets, panel.season, _PROFILE_DECAY).astype(np.float32)
+        self._moments = [
+            (running_mean(each, panel.offsets), running_mean(each**2, panel.offsets)) for each in self._regressors
+        ]
 
     @cached_property
     def usable_origins(self) -> tuple[Ints, Ints]:
         """Every origin that has some change before it and a value right after it, and where each series' run starts."""
         panel = self.panel
-        flat = np.flatnonzero(~np.isnan(panel.values) & (lagged(self._volatility, panel.offsets, 1) > 0))
+        flat = np.flatnonzero(~np.isnan(panel.values) & (lagged(self._summaries["volatility"], panel.offsets, 1) > 0))
         runs = np.searchsorted(flat, panel.offsets)
         return flat - np.repeat(panel.offsets[:-1], np.diff(runs)), runs
 
@@ -87,17 +76,17 @@ class History:
         profiles: list[Floats] = []
         if panel.season > 1:
             last_season = origins[:, None] + np.arange(-panel.season, 0)
-            for summary, size in ((self._usual, np.ones(1)), (self._recent, now(self._size))):
-                profile = np.nan_to_num(panel.lookup(summary, series, last_season), copy=False) * size
+            for name, size in (("usual", np.ones(1)), ("recent", now(self._summaries["size"]))):
+                profile = np.nan_to_num(panel.lookup(self._summaries[name], series, last_season), copy=False) * size
                 profile -= profile.mean(axis=1, keepdims=True)
                 profiles.append(profile[:, np.arange(-window, horizon) % panel.season])
 
         return Context(
             values=panel.lookup(panel.values, series, past),
             last=now(self._last),
-            mean=now(self._mean),
-            drift=now(self._drift),
-            volatility=now(self._volatility),
+            mean=now(self._summaries["mean"]),
+            drift=now(self._summaries["drift"]),
+            volatility=now(self._summaries["volatility"]),
             age=origins[:, None].astype(np.float64),
             profiles=profiles,
             regressors=regressors,

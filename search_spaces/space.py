@@ -71,7 +71,7 @@ class Space:
 
     def networks(self, architecture: str) -> Iterator[Network]:
         varied = self.of_architecture(architecture)
-        for values in itertools.product(*varied.values()):
+        for values in itertools.product(*(each[::-1] for each in varied.values())):
             yield Network(architecture, **dict(zip(varied, values, strict=True)))
 
     @property
@@ -83,7 +83,10 @@ class Space:
         return len(self.listed) or self.network_count * len(self.values["epochs"])
 
     def grid(self) -> Iterator[tuple[Network, tuple[int, ...]]]:
-        """Every network with its epochs values. Architectures take turns, so a grid cut short covers them evenly."""
+        """Every network with its epochs values. Architectures take turns, so a grid cut short covers them evenly.
+
+        The largest come first, so that no worker is left with a long job while the others stand idle.
+        """
         if self.listed:
             for network in dict.fromkeys(config.network for config in self.listed):
                 yield network, tuple(sorted(config.epochs for config in self.listed if config.network == network))
