@@ -28,7 +28,7 @@ def read_future(source: str | Path | pd.DataFrame, reading: Reading, panel: Pane
     resized, known = panel.resized(lengths), [regressor for regressor in panel.regressors if regressor.known]
     if not known:
         return resized
-    table = read_table(source, reading)
+    table = read_table(source, replace(reading, sheet=None))  # --sheet names a sheet of the data, not of this file.
     names = tuple(regressor.name for regressor in known)
     reading = replace(reading, value_column=None, category_column=None, regressors=names, past_regressors=())
     named = named_columns(table, reading)

@@ -15,7 +15,7 @@ from ..atomic import replacing
 from .cells import FORMULA, as_text, distinct
 from .frames import to_arrow
 
-_BATCH_ROWS = 500_000
+_BATCH_CELLS = 1_000_000
 
 
 def panel_frame(panel: Panel) -> pd.DataFrame:
@@ -40,10 +40,11 @@ def _cells(regressor: Regressor) -> NDArray[Any]:
 def write_table(frame: pd.DataFrame, path: str | Path) -> None:
     """Replace `path` with the frame as a CSV. Floats read back bit for bit, NaN is empty, and no text is a formula."""
     header = _spelt(pa.chunked_array([[str(name) for name in frame.columns]], pa.string()))
+    rows = 1 + _BATCH_CELLS // len(frame.columns)
     with replacing(Path(path)) as temporary, temporary.open("wb") as file:
         file.write(f"{','.join(header.to_pylist())}\n".encode())
-        for start in range(0, len(frame), _BATCH_ROWS):
-            cells = [_spelt(to_arrow(column)) for _, column in frame.iloc[start : start + _BATCH_ROWS].items()]
+        for start in range(0, len(frame), rows):
+            cells = [_spelt(to_arrow(column)) for _, column in frame.iloc[start : start + rows].items()]
             lines = pa.chunked_array(pc.binary_join_element_wise(*cells, ",")).combine_chunks()
             file.write(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer())
             file.write(b"\n")
