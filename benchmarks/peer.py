@@ -1,5 +1,6 @@
-"""A whole study against neuralforecast's `AutoLSTM`, on the same trials, training steps and cores."""
+"""lstmsweep against neuralforecast's `AutoLSTM`, on the same trials, training steps and cores."""
 
+import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,11 +15,15 @@ def auto_lstm(bench: Bench) -> Iterator[str]:
     python = bench.peer_python or _installed(bench)
     for frequency, windows in _WINDOWS.items():
         theirs = bench.script(f"auto_lstm.py {frequency} {windows} {_TRIALS} {50 * _EPOCHS}", python)
-        ours = bench.lstmsweep(f"run m3-{frequency} --window {windows} --epochs {_EPOCHS} --trials {_TRIALS}")
-        scores = bench.summary(f"m3-{frequency}")["test"]["scores"]
         yield f"{frequency}, AutoLSTM {theirs.found['version']}: {theirs}, test sMAPE {theirs.found['smape']:.2f}"
-        yield f"{frequency}, lstmsweep: {ours}, test sMAPE {scores['best_config']['all']:.2f} (best_config)"
-        yield against("speed-up", theirs.seconds / ours.seconds, least=3)
+        alike = bench.script(f"search_and_fit.py {frequency} {windows} {_TRIALS} {_EPOCHS}")
+        yield f"lstmsweep, search and final fit: {alike}, test sMAPE {alike.found:.2f}"
+        yield against("speed-up", theirs.seconds / alike.seconds, least=3)
+        shutil.rmtree(bench.folder / "cache")
+        whole = bench.lstmsweep(f"run m3-{frequency} --window {windows} --epochs {_EPOCHS} --trials {_TRIALS}")
+        best = bench.summary(f"m3-{frequency}")["test"]["scores"]["best_config"]["all"]
+        yield f"lstmsweep, whole study with finalists and baselines: {whole}, test sMAPE {best:.2f} (best_config)"
+        yield against("speed-up", theirs.seconds / whole.seconds, least=3)
 
 
 def _installed(bench: Bench) -> Path:
