@@ -1,6 +1,5 @@
 """The cost of coordinating: long studies, several workers, and commands that train nothing."""
 
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,20 +16,15 @@ def long_study(bench: Bench) -> Iterator[str]:
 
 
 def throughput(bench: Bench) -> Iterator[str]:
-    study = "run m3-quarterly --search-only --epochs 40"
+    """One seed gives the same trials on any number of workers, so two one-worker runs do exactly twice the work."""
+    study = "run m3-quarterly --search-only"
     bench.lstmsweep(f"{study} --sampler grid --epochs 1 --name warm-up")
-    together = bench.lstmsweep(f"{study} --trials 60 --jobs 2").seconds
-    started = time.perf_counter()
+    study += " --epochs 40 --trials 40"
+    together = bench.lstmsweep(f"{study} --jobs 2")
     with ThreadPoolExecutor(2) as pool:
-        list(
-            pool.map(bench.lstmsweep, [f"{study} --trials 30 --jobs 1 --name {seed} --seed {seed}" for seed in (1, 2)])
-        )
-    apart = time.perf_counter() - started
-    work = {name: bench.script(f"training_seconds.py {name}").found for name in ("m3-quarterly", "1", "2")}
-    yield f"60 trials on two workers: {together:.1f} s, for {work['m3-quarterly']:.0f} s of training"
-    yield f"twice 30 trials on one worker, side by side: {apart:.1f} s, for {work['1'] + work['2']:.0f} s of training"
-    ratio = work["m3-quarterly"] / together / ((work["1"] + work["2"]) / apart)
-    yield against("training done a second", 100 * ratio, least=85, unit="%")
+        apart = max(pool.map(bench.lstmsweep, [f"{study} --jobs 1 --name {name}" for name in "ab"]))
+    yield f"40 trials on two workers: {together}; the same on one worker, twice side by side: {apart}"
+    yield against("throughput", 100 * apart.seconds / 2 / together.seconds, least=85, unit="%")
 
 
 def commands(bench: Bench) -> Iterator[str]:
