@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .networks import Shape, skeleton, unflattened
-from .runtime import COMPILER_OPTIONS, healing_cache, jax
+from .runtime import compiled, jax
 
 jnp = jax.numpy
 
@@ -67,8 +67,7 @@ class Program:
     def __call__(self, *arguments: Any) -> Any:
         if self._compiled is None:
             started = time.perf_counter()
-            with healing_cache():
-                self._compiled = self._function.lower(*arguments).compile(COMPILER_OPTIONS)
+            self._compiled = compiled(self._function.lower(*arguments))
             Program.compile_seconds += time.perf_counter() - started
         return self._compiled(*arguments)
 

@@ -21,13 +21,13 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 import jax
 import keras
 
-__all__ = ["COMPILER_OPTIONS", "healing_cache", "jax", "keras"]
+__all__ = ["compiled", "jax", "keras"]
 
 if keras.backend.backend() != "jax":
     raise StudyError(f"This worker has Keras on {keras.backend.backend()}. Start it with KERAS_BACKEND=jax.")
 
 # A third less time to compile programs this small, and they run no slower.
-COMPILER_OPTIONS: dict[str, Any] = {
+_COMPILER_OPTIONS: dict[str, Any] = {
     "xla_backend_optimization_level": 1,
     "xla_cpu_parallel_codegen_split_count": 1,
     "xla_cpu_prefer_vector_width": 512,
@@ -47,8 +47,20 @@ with suppress(OSError):  # Without a cache, every program is compiled.
         jax.config.update(name, value)  # type: ignore[no-untyped-call]
 
 
+def compiled(lowered: Any) -> Any:
+    """The executable of a lowered function. XLA drops options between releases, and these only save time."""
+    try:
+        with _healing_cache():
+            return lowered.compile(_COMPILER_OPTIONS)
+    except jax.errors.JaxRuntimeError as error:
+        if not (unknown := [name for name in _COMPILER_OPTIONS if name in str(error)]):
+            raise
+        del _COMPILER_OPTIONS[unknown[0]]
+        return compiled(lowered)
+
+
 @contextmanager
-def healing_cache() -> Iterator[None]:
+def _healing_cache() -> Iterator[None]:
     """JAX compiles anew when a cached program is damaged, but warns and keeps the damage. Empty the cache instead."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")

@@ -55,8 +55,8 @@ class Windows:
         else:
             changes = np.diff(values, prepend=np.nan)
             centre = _mean(values[:, -self.season :], context.last)
-            scale = self.own_scale * _mean(np.abs(changes), context.volatility)
-            scale += (3 - self.own_scale) * context.volatility
+            own = _mean(np.abs(changes), context.volatility)
+            scale = self.own_scale * own + (3 - self.own_scale) * context.volatility
         shrink = ratio(np.ones(1), scale, 0)
         levels = (values - centre) * shrink
         channels, summaries, guides = [levels, seen], [], []

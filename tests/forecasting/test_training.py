@@ -136,3 +136,10 @@ def test_each_loss_aims_where_its_metric_is_lowest(loss):
     rows = np.where(np.random.default_rng(0).random((30, 200)) < 0.25, 11, 1)
     found = forecasts(task_of(panel_of(rows)), replace(NETWORK, loss=loss), (8,))
     assert np.median(found) == pytest.approx(3.5 if METRICS[loss].power == 2 else 1, rel=0.2)
+
+
+def test_a_compiler_option_that_xla_has_dropped_is_left_out(monkeypatch):
+    from lstmsweep.objectives import runtime
+
+    monkeypatch.setitem(runtime._COMPILER_OPTIONS, "xla_option_of_another_release", True)
+    assert runtime.compiled(runtime.jax.jit(lambda value: value + 1).lower(1.0))(2.0) == 3
