@@ -24,6 +24,8 @@ SERIES_LANES = 16
 _WINDOWS_A_CALL, _WINDOWS_A_LANE = 3200, 64
 _FORECASTS_A_CALL = 256
 _CALLS_A_CUT = 8
+_VALUES_A_CUT = 1_200_000
+"""Long windows are cut fewer at a time, which bounds a worker's memory."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,9 @@ class Learner:
         table, used = _padded(rows, self.lanes, -(-max(map(len, rows)) // at_once) * at_once)
         weights = np.pad(weights, [(0, 0), (0, self.lanes - len(keys)), (0, 0)])
         forecasts = np.empty((len(weights), *table.shape, block.horizon))
-        for first in range(0, table.shape[1], at_once * _CALLS_A_CUT):
-            part = slice(first, first + at_once * _CALLS_A_CUT)
+        cut = at_once * min(_CALLS_A_CUT, max(1, _VALUES_A_CUT // self._network.window // _FORECASTS_A_CALL))
+        for first in range(0, table.shape[1], cut):
+            part = slice(first, first + cut)
             some = table[:, part].ravel()
             found = self._forecast(weights, block.series[some], block.origins[some])
             forecasts[:, :, part] = found.reshape(len(weights), self.lanes, -1, block.horizon)
@@ -90,7 +93,7 @@ class Learner:
         state = State.initial(np.pad(weights, [(0, self.lanes - len(keys)), (0, 0)]))
         decays = np.pad([_weight_decay(each.windows) for each in samplers], (0, self.lanes - len(keys)))
         rates = Rates(np.full(self.lanes, network.learning_rate, np.float32), decays.astype(np.float32))
-        room = _WINDOWS_A_LANE if self.lanes > 1 else _WINDOWS_A_CALL
+        room = _WINDOWS_A_LANE if self.lanes > 1 else min(_WINDOWS_A_CALL, _VALUES_A_CUT // network.window)
         at_once = max(1, room // network.batch_size) * network.batch_size
         snapshots = []
         for epoch in range(1, epochs[-1] + 1):
