@@ -45,7 +45,7 @@ def default_baselines(training: Panel) -> list[str]:
 
 
 def _at_origins(block: Block, running: Floats) -> Floats:
-    return block.panel.lookup(running, block.series, block.origins[:, None] - 1)
+    return block.panel.lookup(running, block.series, block.origins - 1)
 
 
 def _naive(block: Block) -> Floats:
@@ -56,7 +56,7 @@ def _same_place(block: Block, running: Floats, origins: Ints) -> Floats:
     """For each forecast point, the running value at its place in the last season before `origins`."""
     season = block.panel.season
     positions = origins[:, None] - season + (block.positions - origins[:, None]) % season
-    return block.panel.lookup(running, block.series, positions)
+    return block.panel.lookup(running, block.series[:, None], positions)[..., 0]
 
 
 def _seasonal_naive(block: Block) -> Floats:

@@ -1,30 +1,25 @@
 """From drawn windows to the arrays that a training program takes, with each target's weight in the loss."""
 
-from functools import cached_property
-from typing import TypeAlias
+from collections.abc import Callable
 
 import numpy as np
 
 from lstmsweep.search_spaces import METRICS, Network
 
 from .arrays import Floats, Ints, Singles, ranges, ratio
-from .blocks import naive_errors
-from .framing import Framing
+from .examples import Examples
+from .history import History
 from .programs import Batches
-from .windows import Inputs
-
-_Rows: TypeAlias = list[Floats | Singles]
 
 _HIDDEN_CATEGORIES = 0.3
 """The share of windows that are not told their category, so that a network also forecasts series without one."""
 
 
 class Batcher:
-    def __init__(self, network: Network, framing: Framing, lanes: int) -> None:
-        self._network, self._framing, self._lanes = network, framing, lanes
-        self._history, self._metric = framing.history, METRICS[network.loss]
-        self._kept_places: Ints = np.full(1, -1)
-        self._kept: _Rows = []
+    def __init__(
+        self, network: Network, history: History, lanes: int, examples_at: Callable[[Ints, Ints], Examples]
+    ) -> None:
+        self._network, self._history, self._lanes, self._examples_at = network, history, lanes, examples_at
 
     def batches(
         self, drawn: list[tuple[Ints, Ints]], room: int, randoms: list[np.random.Generator]
@@ -33,7 +28,11 @@ class Batcher:
         network = self._network
         series, origins = (np.concatenate(each) for each in zip(*drawn, strict=True))
         sizes = np.array([len(each) for each, _ in drawn])
-        arrays = (self._reshuffled if self._lanes > 1 else self._rows)(series, origins, sizes, randoms)
+        examples = self._examples_at(series, origins)
+        if flags := len(self._history.encoding.categories):
+            examples.sequence[randoms[0].random(len(series)) < _HIDDEN_CATEGORIES, :, -flags:] = 0
+        targets = np.where(np.isnan(examples.targets), 0, examples.targets)
+        arrays = [examples.sequence, examples.guides, targets, self._importance(examples, series, sizes)]
         cells = ranges(np.arange(len(drawn)) * room, sizes)
 
         def batched(rows: Floats | Singles) -> Singles:
@@ -49,42 +48,22 @@ class Batcher:
             noise[lane, : counts[lane]] = random.integers(2**32, size=(counts[lane], network.depth, 2))
         return Batches._make([*map(batched, arrays), noise]), counts
 
-    def _rows(self, series: Ints, origins: Ints, sizes: Ints, randoms: list[np.random.Generator]) -> _Rows:
-        """The sequence, guides, targets and importance of each window."""
-        panel, outputs = self._history.panel, self._framing.outputs
-        context = self._history.at(series, origins, self._network.window, outputs)
-        if context.category.size:
-            context.category[randoms[0].random(len(series)) < _HIDDEN_CATEGORIES] = 0
-        inputs = self._framing.inputs(context, series)
-        actuals = panel.lookup(panel.values, series, origins[:, None] + np.arange(outputs))
-        targets = ratio(actuals - inputs.centre, inputs.scale)
-        importance = self._importance(inputs, targets, series, sizes)
-        return [inputs.sequence, inputs.guides, np.where(np.isnan(targets), 0, targets), importance]
-
-    def _reshuffled(self, series: Ints, origins: Ints, sizes: Ints, randoms: list[np.random.Generator]) -> _Rows:
-        """`_rows`, for short series whose every epoch is the same windows in another order."""
-        places = self._history.panel.offsets[series] + origins
-        order = places.argsort()
-        if not np.array_equal(places[order], self._kept_places):
-            self._kept_places, self._kept = places[order], self._rows(series[order], origins[order], sizes, randoms)
-        ranks = order.argsort()
-        return [each[ranks] for each in self._kept]
-
-    def _importance(self, inputs: Inputs, targets: Floats, series: Ints, sizes: Ints) -> Floats:
+    def _importance(self, examples: Examples, series: Ints, sizes: Ints) -> Floats:
         """An error in scaled units counts for what it adds to the metric, and a gap for nothing."""
-        metric, log = self._metric, self._history.log
+        metric, log = METRICS[self._network.loss], self._history.log
+        centre, scale, targets = examples.centre, examples.scale, examples.targets
         skew = np.ones(1)
         if metric.divisor != "point":
-            worth = (inputs.scale * (log.slope(inputs.centre, series) if log else 1)) ** metric.power
+            worth = (scale * (log.slope(centre, series) if log else 1)) ** metric.power
         elif log:
-            worth = inputs.scale  # A difference of logs is a relative error already.
+            worth = scale  # A difference of logs is a relative error already.
         else:
             # The centre stands in for the forecast in sMAPE's divisor.
-            level = ratio(inputs.centre, inputs.scale, 0)
+            level = ratio(centre, scale, 0)
             worth = 1 / (2 * np.abs(level) + 1)
             skew = 1 / (worth * (np.abs(targets + level) + np.abs(level) + 0.1))
         if metric.divisor == "series":
-            worth = np.nan_to_num(ratio(worth, self._naive_errors[series, None], 0))
+            worth = np.nan_to_num(ratio(worth, self._history.naive_errors[metric.power][series, None], 0))
 
         # Dividing by each lane's mean keeps gradients near 1 for data of any size.
         lanes = np.repeat(np.arange(len(sizes)), sizes)
@@ -92,7 +71,3 @@ class Batcher:
         # The latest windows have part of their horizon cut off. Each still counts in full: they are the most useful.
         seen = ~np.isnan(targets)
         return np.where(seen, worth * skew * ratio(np.ones(1), seen.mean(axis=1, keepdims=True), 0), 0)
-
-    @cached_property
-    def _naive_errors(self) -> Floats:
-        return naive_errors(self._history.source)[self._metric.power]

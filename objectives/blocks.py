@@ -53,7 +53,7 @@ class Block:
     @cached_property
     def actuals(self) -> Floats:
         """The values to forecast, as (origins, horizon). NaN is a gap, or past the end, and is not scored."""
-        return self.panel.lookup(self.panel.values, self.series, self.positions)
+        return self.panel.lookup(self.panel.values, self.series, self.origins, self.horizon)
 
     @cached_property
     def naive_errors(self) -> dict[int, Floats]:

@@ -101,14 +101,15 @@ class Calendar:
         """The `ds` of each tick: an ISO date as text, or a 1-based position where the data has no dates."""
         if not self.dated:
             return self.stamps(ticks)
-        moments, index = self._moments(ticks)
+        distinct, index = shared_ticks(ticks)
+        moments = self.stamps(distinct).astype("datetime64[s]")
         return np.datetime_as_string(moments, unit="s" if self.has_clock else "D").astype(object)[index]
 
     def cycles(self, ticks: Ints) -> dict[int, Ints]:
         """Each tick's place (from 0) in the day, the week and the year, by the number of places in that cycle."""
         if not self.dated or (self.unit == "month" and self.step % 12 == 0):
             return {}
-        moments, index = self._moments(ticks)
+        moments = self.stamps(ticks).astype("datetime64[s]")
         seconds, months = (moments - _EPOCH).astype(np.int64), moments.astype("datetime64[M]").astype(np.int64) % 12
         places = {}
         if self.has_clock:
@@ -119,12 +120,7 @@ class Calendar:
             places[4] = months // 3
         else:
             places[12] = months
-        return {size: place[index] for size, place in places.items()}
-
-    def _moments(self, ticks: Ints) -> tuple[NDArray[np.datetime64], Ints]:
-        """Moments, and each tick's index into them."""
-        distinct, index = shared_ticks(ticks)
-        return self.stamps(distinct).astype("datetime64[s]"), index
+        return places
 
 
 def shared_ticks(ticks: Ints) -> tuple[Ints, Ints]:

@@ -15,11 +15,12 @@ class Framing:
     """The first `fitted` values of each series set its min–max scale."""
 
     def __init__(self, network: Network, outputs: int, history: History, fitted: Ints) -> None:
-        self.outputs, self.history, self._network, self._fitted = outputs, history, network, fitted
+        self.window, self.outputs, self.history = network.window, outputs, history
+        self._scaling, self._fitted = network.scaling, fitted
         self._windows = Windows(network.window, history.panel.season, outputs, history.encoding)
 
     def inputs(self, context: Context, series: Ints, shift: int = 0) -> Inputs:
-        if self._network.scaling != "minmax":
+        if self._scaling != "minmax":
             return self._windows.inputs(context, shift)
         low, high = self._bounds
         return self._windows.inputs(context, shift, (low[series, None], high[series, None]))
@@ -28,7 +29,7 @@ class Framing:
         """Forecasts in their series' own units."""
         if not self.history.log:
             return forecasts
-        window = np.hstack([context.last, context.values[:, : self._network.window]])
+        window = np.hstack([context.last, context.values[:, : self.window]])
         return self.history.log.undone(forecasts, series, window)
 
     @cached_property

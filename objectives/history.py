@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Floats, Ints, Singles
+from .blocks import naive_errors
 from .encoding import Encoding
 from .log_scale import LogScale
 from .panel import Panel
@@ -26,7 +27,7 @@ class Context:
     volatility: Floats
     age: Floats
     profiles: list[Floats]
-    """Timelines of the usual seasonal deviation: over all history, and in proportion to the recent level."""
+    """The usual deviations over the coming season: in all history, and in proportion to the recent level."""
     regressors: list[Floats]
     """A standardised timeline for each of the encoding's columns."""
     category: Singles
@@ -57,11 +58,20 @@ class History:
         runs = np.searchsorted(flat, panel.offsets)
         return flat - np.repeat(panel.offsets[:-1], np.diff(runs)), runs
 
+    @cached_property
+    def naive_errors(self) -> dict[int, Floats]:
+        """The scales of MASE and RMSSE, in the series' own units."""
+        return naive_errors(self.source)
+
     def at(self, series: Ints, origins: Ints, window: int, horizon: int) -> Context:
         panel, before = self.panel, self.panel.offsets[series] + origins - 1
-        timeline = origins[:, None] + np.arange(-window, horizon)
-        past = np.where(timeline < origins[:, None], timeline, -1)
-        first_ticks = panel.starts[series, None] + timeline[:, :1]
+        first_ticks = (panel.starts[series] + origins - window)[:, None]
+
+        def timeline(values: Floats, known: bool = False) -> Floats:
+            rows = panel.lookup(values, series, origins - window, window + horizon)
+            if not known:
+                rows[:, window:] = np.nan
+            return rows
 
         def now(summary: Floats) -> Floats:
             return np.nan_to_num(summary[before, None].astype(np.float64))
@@ -71,18 +81,17 @@ class History:
             mean, square = map(now, moments)
             spread = np.sqrt(np.maximum(square - mean**2, 1e-10 * square))
             spread = np.where((spread > 1e-4 * np.abs(mean)) & (not column.flag), spread, np.maximum(np.abs(mean), 1))
-            regressors.append((panel.lookup(values, series, timeline if column.known else past) - mean) / spread)
+            regressors.append((timeline(values, column.known) - mean) / spread)
 
         profiles: list[Floats] = []
         if panel.season > 1:
-            last_season = origins[:, None] + np.arange(-panel.season, 0)
             for name, size in (("usual", np.ones(1)), ("recent", now(self._summaries["size"]))):
-                profile = np.nan_to_num(panel.lookup(self._summaries[name], series, last_season), copy=False) * size
-                profile -= profile.mean(axis=1, keepdims=True)
-                profiles.append(profile[:, np.arange(-window, horizon) % panel.season])
+                profile = panel.lookup(self._summaries[name], series, origins - panel.season, panel.season)
+                profile = np.where(np.isfinite(profile), profile, 0) * size
+                profiles.append(profile - profile.mean(axis=1, keepdims=True))
 
         return Context(
-            values=panel.lookup(panel.values, series, past),
+            values=timeline(panel.values),
             last=now(self._last),
             mean=now(self._summaries["mean"]),
             drift=now(self._summaries["drift"]),

@@ -59,4 +59,4 @@ def _volatility(block: Block) -> Floats:
     panel = block.panel
     changes = np.abs(panel.values - lagged(latest(panel.values, panel.offsets), panel.offsets, 1))
     means = sum(running_mean(changes, panel.offsets, decay=decay) for decay in (_VOLATILITY_DECAY, 1.0))
-    return np.nan_to_num(panel.lookup(np.asarray(means) / 2, block.series, block.origins[:, None] - 1))
+    return np.nan_to_num(panel.lookup(np.asarray(means) / 2, block.series, block.origins - 1))

@@ -9,7 +9,7 @@ import numpy as np
 from lstmsweep.search_spaces import ARCHITECTURES, Network
 
 from .arrays import Singles
-from .runtime import keras
+from .runtime import jax, keras
 from .windows import Inputs
 
 
@@ -76,10 +76,11 @@ def initial_weights(shape: Shape, random: np.random.Generator) -> Singles:
 
 
 def unflattened(shape: Shape, weights: Any) -> list[Any]:
-    """The model's variables, cut from a flat NumPy or JAX vector."""
+    """The model's variables, cut from a flat vector."""
     sizes = [variable.shape for variable in skeleton(shape).trainable_variables]
-    ends = np.cumsum([np.prod(size) for size in sizes]).tolist()
-    return [weights[start:end].reshape(size) for start, end, size in zip([0, *ends], ends, sizes, strict=False)]
+    # The gradient of a split is one copy. That of slices is a sum of padded vectors: a tenth of a training step.
+    parts = jax.numpy.split(weights, np.cumsum([np.prod(size) for size in sizes[:-1]]))
+    return [part.reshape(size) for part, size in zip(parts, sizes, strict=True)]
 
 
 def with_weights(shape: Shape, weights: Singles) -> Any:

@@ -65,10 +65,12 @@ class Panel:
         names = sorted(set(self.categories))
         return names, np.searchsorted(np.array(names, dtype=object), self.categories)
 
-    def lookup(self, values: Floats, series: Ints, positions: Ints) -> Floats:
-        """From an array laid out like this panel's values, a row of positions for each of `series`; NaN outside it."""
-        inside = (positions >= 0) & (positions < self.lengths[series, None])
-        return np.where(inside, values.take(self.offsets[series, None] + positions, mode="clip"), np.nan)
+    def lookup(self, values: Floats, series: Ints, firsts: Ints, width: int = 1) -> Floats:
+        """From an array laid out like this panel's values, a row of `width` from each first position; NaN outside."""
+        series, firsts, steps = series[..., None], firsts[..., None], np.arange(width)
+        rows = values.take(self.offsets[series] + firsts + steps, mode="clip")
+        rows[(steps < -firsts) | (steps >= self.lengths[series] - firsts)] = np.nan
+        return rows
 
     def extremes(self, values: Floats) -> tuple[Floats, Floats]:
         """From an array laid out like this panel's values, each series' smallest and largest; NaN if it has none."""

@@ -27,8 +27,8 @@ def _one_series(block: Block) -> Floats:
     history = History(block.panel, Encoding.fit(training, "series"))
     origins = history.usable_origins[0]
     origins = origins[origins < block.starts[0]][-_RECENT_ORIGINS:]
-    past, now = (_inputs(history, block, each) for each in (origins, block.origins))
-    actuals = training.lookup(training.values, np.zeros_like(origins), origins[:, None] + np.arange(horizon))
+    past, now = _inputs(history, block, origins)
+    actuals = training.lookup(training.values, np.zeros_like(origins), origins, horizon)
     targets = ratio(actuals - past.centre, past.scale)
     outputs = np.full((len(block), horizon), np.nan)
     for step in range(horizon):
@@ -37,14 +37,18 @@ def _one_series(block: Block) -> Floats:
     return np.asarray(now.centre + now.scale * outputs)
 
 
-def _inputs(history: History, block: Block, origins: Ints) -> Inputs:
-    """Every window takes the training values' mean and scale, so that an effect of fixed size is a fixed weight."""
+def _inputs(history: History, block: Block, trained_on: Ints) -> list[Inputs]:
+    """The windows at the origins that are trained on, and at the block's.
+
+    Every window takes the training values' mean and scale, so that an effect of fixed size is a fixed weight.
+    """
     season = block.panel.season
     windows = Windows(max(2 * season, 8), season, block.horizon, history.encoding, own_scale=0)
-    context, fitted = (
-        history.at(np.zeros_like(each), each, windows.window, windows.outputs) for each in (origins, block.starts)
+    fitted, *contexts = (
+        history.at(np.zeros_like(origins), origins, windows.window, windows.outputs)
+        for origins in (block.starts, trained_on, block.origins)
     )
-    return windows.inputs(replace(context, mean=fitted.mean, volatility=fitted.volatility))
+    return [windows.inputs(replace(each, mean=fitted.mean, volatility=fitted.volatility)) for each in contexts]
 
 
 def _features(inputs: Inputs, step: int) -> Floats:

@@ -61,9 +61,11 @@ def latest(values: Floats, offsets: Ints, stride: int = 1) -> Floats:
 def _accumulated(table: Floats, decay: float) -> Floats:
     if decay == 1:
         return np.cumsum(table, axis=1)
-    from scipy.signal import lfilter  # Slow to import, and only workers get here.
-
-    return np.asarray(lfilter([1.0], [1.0, -decay], table, axis=1))
+    lag = 1
+    while lag < table.shape[1] and (weight := decay**lag):  # Each pass doubles the number of terms in every sum.
+        table[:, lag:] += weight * table[:, :-lag]
+        lag *= 2
+    return table
 
 
 def _similar_lengths(lengths: Ints) -> Iterator[tuple[Ints, int]]:

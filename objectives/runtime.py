@@ -14,7 +14,8 @@ from lstmsweep.search_spaces import StudyError
 
 os.environ["KERAS_BACKEND"] = "jax"
 os.environ["PJRT_NPROC"] = "1"  # One XLA thread: the cores are shared out between workers instead.
-os.environ["JAX_CPU_ENABLE_ASYNC_DISPATCH"] = "false"
+# Unrolling takes a third of the compiler's time, and gains nothing here. XLA reads this option from its flags alone.
+os.environ["XLA_FLAGS"] = f"--xla_backend_extra_options=xla_cpu_disable_loop_unrolling {os.getenv('XLA_FLAGS', '')}"
 os.environ.setdefault("JAX_PLATFORMS", "cpu")  # On a GPU, the first worker would reserve most of its memory.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 

@@ -34,11 +34,12 @@ class Sampler:
 
     def one_pass(self) -> tuple[Ints, Ints]:
         """Every window of a single series, shuffled."""
-        series, origins = self._every_window
+        series, origins = self.every_window
         return series, self._random.permutation(origins)
 
     @cached_property
-    def _every_window(self) -> tuple[Ints, Ints]:
+    def every_window(self) -> tuple[Ints, Ints]:
+        """In the order of the panel."""
         return np.repeat(self._series, self._counts), self._origins[ranges(self._firsts, self._counts)]
 
     def draw(self, size: int) -> tuple[Ints, Ints]:

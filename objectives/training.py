@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from lstmsweep.search_spaces import METRICS, Network, derived_seed
 from .arrays import Flags, Floats, Ints, Singles, ranges
 from .batching import Batcher
 from .blocks import Block
+from .examples import KeptExamples, examples_at
 from .framing import Framing
 from .history import History
 from .networks import Shape, initial_weights
@@ -25,7 +26,8 @@ _WINDOWS_A_CALL, _WINDOWS_A_LANE = 3200, 64
 _FORECASTS_A_CALL = 256
 _CALLS_A_CUT = 8
 _VALUES_A_CUT = 1_200_000
-"""Long windows are cut fewer at a time, which bounds a worker's memory."""
+"""Long windows and horizons are cut fewer at a time, which bounds a worker's memory."""
+_MOST_INPUTS_KEPT = 12_000_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Learner:
         self._framing = Framing(network, protocol.outputs, history, fitted)
         self._groups = scope_groups(history.panel, protocol.scope)
         self.lanes = SERIES_LANES if protocol.scope == "series" else 1
-        self.batcher = Batcher(network, self._framing, self.lanes)
+        self._windows_a_cut = _VALUES_A_CUT // max(network.window, protocol.outputs)
 
     @cached_property
     def shape(self) -> Shape:
@@ -74,13 +76,24 @@ class Learner:
         table, used = _padded(rows, self.lanes, -(-max(map(len, rows)) // at_once) * at_once)
         weights = np.pad(weights, [(0, 0), (0, self.lanes - len(keys)), (0, 0)])
         forecasts = np.empty((len(weights), *table.shape, block.horizon))
-        cut = at_once * min(_CALLS_A_CUT, max(1, _VALUES_A_CUT // self._network.window // _FORECASTS_A_CALL))
+        cut = at_once * min(_CALLS_A_CUT, max(1, self._windows_a_cut // _FORECASTS_A_CALL))
         for first in range(0, table.shape[1], cut):
             part = slice(first, first + cut)
             some = table[:, part].ravel()
             found = self._forecast(weights, block.series[some], block.origins[some])
             forecasts[:, :, part] = found.reshape(len(weights), self.lanes, -1, block.horizon)
         return table[used], np.maximum(forecasts[:, used], block.floors[table[used]])
+
+    def batcher(self, samplers: Sequence[Sampler], epochs: int) -> Batcher:
+        """The windows are all prepared ahead, if they fit and are fewer than will be drawn."""
+        network, shape, windows = self._network, self.shape, sum(each.windows for each in samplers)
+        drawn = epochs * (windows if self._protocol.scope == "series" else BATCHES_PER_EPOCH * network.batch_size)
+        fitting = _MOST_INPUTS_KEPT // (shape.steps * shape.features + shape.outputs * shape.guides)
+        if not 0 < windows < min(drawn, fitting):
+            return Batcher(network, self.history, self.lanes, partial(examples_at, self._framing))
+        series, origins = (np.concatenate(each) for each in zip(*(each.every_window for each in samplers), strict=True))
+        kept = KeptExamples(self._framing, series, origins, min(_WINDOWS_A_CALL, self._windows_a_cut))
+        return Batcher(network, self.history, self.lanes, kept)
 
     def _train_lanes(self, keys: list[str], seed: int, epochs: Sequence[int]) -> Trained:
         network = self._network
@@ -93,18 +106,17 @@ class Learner:
         state = State.initial(np.pad(weights, [(0, self.lanes - len(keys)), (0, 0)]))
         decays = np.pad([_weight_decay(each.windows) for each in samplers], (0, self.lanes - len(keys)))
         rates = Rates(np.full(self.lanes, network.learning_rate, np.float32), decays.astype(np.float32))
-        room = _WINDOWS_A_LANE if self.lanes > 1 else min(_WINDOWS_A_CALL, _VALUES_A_CUT // network.window)
+        room = _WINDOWS_A_LANE if self.lanes > 1 else min(_WINDOWS_A_CALL, self._windows_a_cut)
         at_once = max(1, room // network.batch_size) * network.batch_size
-        snapshots = []
+        batcher, size, snapshots = self.batcher(samplers, epochs[-1]), BATCHES_PER_EPOCH * network.batch_size, []
         for epoch in range(1, epochs[-1] + 1):
-            size = BATCHES_PER_EPOCH * network.batch_size
             drawn = [each.one_pass() if self._protocol.scope == "series" else each.draw(size) for each in samplers]
             sizes = np.array([len(series) for series, _ in drawn])
             for first in range(0, sizes.max(), at_once):
                 part = [
                     (series[first : first + at_once], origins[first : first + at_once]) for series, origins in drawn
                 ]
-                state = program(state, *self.batcher.batches(part, at_once, randoms[2::3]), rates)
+                state = program(state, *batcher.batches(part, at_once, randoms[2::3]), rates)
             if epoch in epochs:
                 snapshots.append(np.asarray(state.average)[: len(keys)])
         return Trained(keys, np.stack(snapshots), np.ceil(sizes / network.batch_size))

@@ -53,7 +53,8 @@ class Windows:
         if bounds:
             centre, scale = bounds[0], bounds[1] - bounds[0]
         else:
-            changes = np.diff(values, prepend=np.nan)
+            changes = np.full_like(values, np.nan)
+            np.subtract(values[:, 1:], values[:, :-1], out=changes[:, 1:])
             centre = _mean(values[:, -self.season :], context.last)
             own = _mean(np.abs(changes), context.volatility)
             scale = self.own_scale * own + (3 - self.own_scale) * context.volatility
@@ -70,8 +71,10 @@ class Windows:
             summaries += [np.log(unrest + 1e-3) / 2 + 1]
             guides += [drift * np.arange(1, self.outputs + 1), pull]
             if context.profiles:
-                channels += [context.profiles[-1][:, behind] * shrink]
-                guides += [profile[:, ahead] * shrink for profile in context.profiles]
+                profiles = [profile * shrink for profile in context.profiles]
+                places = np.arange(-self.window, self.outputs + shift) % self.season
+                channels += [profiles[-1].take(places[behind], axis=1)]
+                guides += [profile.take(places[ahead], axis=1) for profile in profiles]
                 guides += [self._season_ago(levels)]
 
         for column, timeline in zip(self.encoding.columns, context.regressors, strict=True):
@@ -99,10 +102,9 @@ class Windows:
         features = first_place + calendar.shape[-1]
         first_flag = max(features, _FEWEST_FEATURES)
         sequence = np.zeros((rows, steps, first_flag + category.shape[1]), np.float32)
-        padded = np.zeros((rows, steps * patch), np.float32)
         for index, channel in enumerate(channels):
-            padded[:, -self.window :] = channel
-            sequence[..., index * patch : (index + 1) * patch] = padded.reshape(rows, steps, patch)
+            whole = np.pad(channel, [(0, 0), (short, 0)]) if (short := steps * patch - self.window) else channel
+            sequence[..., index * patch : (index + 1) * patch] = whole.reshape(rows, steps, patch)
         for index, summary in enumerate(summaries, patch * len(channels)):
             sequence[..., index] = summary
         sequence[..., first_place:features] = calendar

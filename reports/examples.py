@@ -91,5 +91,5 @@ def _example(
     inside, laid_out = positions < stop, {name: np.full(len(shown), np.nan) for name in forecasts}
     for name, values in laid_out.items():
         values[positions[inside] - shown[0]] = forecasts[name][inside]
-    actuals = panel.lookup(panel.values, np.array([series]), shown[None])[0]
+    actuals = panel.lookup(panel.values, np.array([series]), shown[:1], len(shown))[0]
     return Example(label, panel.calendar.labels(panel.starts[series] + shown).tolist(), actuals, laid_out)

@@ -1,5 +1,7 @@
 """The command line: a thin shell on the Python API. It imports nothing heavy until a command needs it."""
 
+import atexit
+import gc
 import json
 import shlex
 import signal
@@ -168,6 +170,9 @@ def delete(
 
 
 def main() -> None:
+    # Nearly all objects belong to imported modules. Searching them for garbage took a quarter of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="lstmsweep")

@@ -10,11 +10,8 @@ from lstmsweep.search_spaces import Network, StudyError
 
 from .runner import Failure, Runner
 
-_SERIES_A_JOB = 100
-_MOST_JOBS_A_BASELINE = 64
+_JOBS_A_FITTED_BASELINE = 32
 _VALUES_A_SIMPLE_JOB = 2_000_000
-_ORIGINS_A_SERIES = 20
-"""A series with this many origins costs about as much as one more series."""
 
 
 class NetworkForecasts:
@@ -54,12 +51,11 @@ class BaselineForecasts:
     def __init__(self, runner: Runner, names: Iterable[str]) -> None:
         block = runner.task.block
         count = len(block.panel)
-        work = count + len(block) // _ORIGINS_A_SERIES
-        parts = min(count, _MOST_JOBS_A_BASELINE, -(-work // _SERIES_A_JOB))
-        simple_parts = min(count, 1 + len(block.panel.values) // _VALUES_A_SIMPLE_JOB)
         self._runner, self._jobs = runner, {}
         for name in names:
-            edges = np.linspace(0, count, (parts if BASELINES[name].fitted else simple_parts) + 1).astype(int).tolist()
+            fitted = BASELINES[name].fitted
+            parts = _JOBS_A_FITTED_BASELINE if fitted else 1 + len(block.panel.values) // _VALUES_A_SIMPLE_JOB
+            edges = np.linspace(0, count, min(count, parts) + 1).astype(int).tolist()
             self._jobs[name] = [BaselineJob(name, first, stop) for first, stop in itertools.pairwise(edges)]
         self.jobs: list[Job] = [job for jobs in self._jobs.values() for job in jobs]
 

@@ -4,6 +4,7 @@ import gc
 import importlib
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
@@ -21,7 +22,10 @@ def start(coordinator: int) -> None:
     warnings.simplefilter("ignore")
     threading.Thread(target=_exit_with, args=(coordinator,), daemon=True).start()
     gc.disable()  # Modules are never garbage, and looking through them again and again slows the start.
+    # Keras would spend a third of the start on SciPy's signal processing, for its audio reader. It can do without.
+    sys.modules["scipy.signal"] = None  # type: ignore[assignment]
     importlib.import_module("lstmsweep.objectives.training")  # Before loky takes the size that it measures growth from.
+    del sys.modules["scipy.signal"]
     gc.freeze()
     gc.enable()
 

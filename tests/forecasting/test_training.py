@@ -31,7 +31,7 @@ def ten_batches(learner, lanes):
     random, size = np.random.default_rng(0), 10 * NETWORK.batch_size
     drawn = [(np.full(size, lane), random.integers(4, 30, size)) for lane in range(lanes)]
     weights = np.stack([initial_weights(learner.shape, random) for _ in range(lanes)])
-    return weights, *learner.batcher.batches(drawn, size, [])
+    return weights, *learner.batcher([], 1).batches(drawn, size, [])
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
@@ -77,6 +77,14 @@ def test_one_run_scores_every_epochs_value(strategy):
     curve = forecasts(task, epochs=(1, 2, 3))
     np.testing.assert_array_equal(curve[1], forecasts(task, epochs=(2,))[0])
     assert not np.array_equal(curve[1], curve[2])
+
+
+@pytest.mark.parametrize("scope", ["global", "category", "series"])
+def test_preparing_the_windows_ahead_changes_no_forecast(scope, monkeypatch):
+    task = task_of(panel_of(quarters(), 4, categories=["a", "b"] * 6), scope=scope)
+    ahead = forecasts(task, epochs=(3,))
+    monkeypatch.setattr("lstmsweep.objectives.training._MOST_INPUTS_KEPT", 0)
+    np.testing.assert_array_equal(forecasts(task, epochs=(3,)), ahead)
 
 
 @pytest.mark.parametrize("scaling", ["window", "log", "minmax"])
