@@ -57,8 +57,8 @@ class Bench:
         name, *words = shlex.split(line)
         return self.cost(python or sys.executable, SCRIPTS / name, *words)
 
-    def summary(self, name: str) -> Any:
-        return json.loads((self.folder / "studies" / name / "summary.json").read_bytes())
+    def summary(self, name: str, file: str = "summary.json") -> Any:
+        return json.loads((self.folder / "studies" / name / file).read_bytes())
 
 
 def against(name: str, value: float, *, least: float = 0, most: float = float("inf"), unit: str = "×") -> str:

@@ -19,7 +19,8 @@ def recommendation(
     metric: str, validation: Block, forecasts: Mapping[str, Floats], baselines: Sequence[str]
 ) -> tuple[str, dict[str, float]]:
     """The choice's name, and each method's weight in it. One block is too noisy to fit the weights on."""
-    scores = {name: score(metric, validation, forecast) for name, forecast in forecasts.items()}
+    # `best_config` does not stand: it was picked for its score on this block, so a lead there proves nothing.
+    scores = {name: score(metric, validation, forecasts[name]) for name in ("ensemble", *baselines)}
 
     def clearly_beats(name: str, other: Floats, rivals: int) -> bool:
         lead = compare(metric, validation, [forecasts[name]], [other], tests=rivals)
@@ -32,10 +33,8 @@ def recommendation(
     strong = [name for name in strong if not clearly_beats(best, forecasts[name], 1)] or [best]
     weights = {"ensemble": 0.5} | dict.fromkeys(strong, 0.5 / len(strong))
 
-    # `best_config` does not stand: it was picked for its score on this block, so a lead there proves nothing.
-    candidates = ["ensemble", *baselines]
-    challenger = min(candidates, key=scores.__getitem__)
-    if clearly_beats(challenger, blended(forecasts, weights), len(candidates)):
+    challenger = min(scores, key=scores.__getitem__)
+    if clearly_beats(challenger, blended(forecasts, weights), len(scores)):
         return challenger, {challenger: 1.0}
     return "blend", weights
 

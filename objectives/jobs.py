@@ -114,10 +114,8 @@ class NetworkJob(Job):
         from .programs import Program
 
         started, compiling = time.perf_counter(), Program.compile_seconds
-        student, forecaster = (
-            task.student(self.network, self.regressors),
-            task.forecaster(self.network, self.regressors),
-        )
+        student = task.student(self.network, self.regressors)
+        forecaster = task.forecaster(self.network, self.regressors)
         forecasts = [np.full((len(self.epochs), len(block), block.horizon), np.nan) for block in blocks]
         batches, forecasting = [], 0.0
         for trained in student.train(self.seed, self.epochs):

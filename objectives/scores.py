@@ -43,11 +43,8 @@ def totals(name: str, block: Block, forecasts: Floats, groups: Ints, size: int) 
     if metric.root == "series":
         series = np.broadcast_to(block.series[:, None], actuals.shape)[scored]
         cells, cell = np.unique(series * size + labels, return_inverse=True)
-        losses, labels, weights = (
-            np.sqrt(np.bincount(cell, losses) / np.bincount(cell)),
-            cells % size,
-            np.ones(len(cells)),
-        )
+        losses = np.sqrt(np.bincount(cell, losses) / np.bincount(cell))
+        labels, weights = cells % size, np.ones(len(cells))
     return np.bincount(labels, losses, size).astype(np.float64), np.bincount(labels, weights, size).astype(np.float64)
 
 

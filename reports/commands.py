@@ -2,19 +2,17 @@
 
 import shlex
 
+from lstmsweep.search_spaces import DEFAULT_DIRECTORY
 from lstmsweep.storage import Results
 
 from .text import printable
-
-_DEFAULT_DIRECTORY = "studies"
-_DEFAULT_AHEAD = 4
 
 
 def repeat_command(results: Results) -> str:
     plan = results.summary.plan
     # A search that a timeout ended is repeated by the trials it had, not by those it was allowed.
     trials = len(results.counted) if results.summary.searched else plan.trials
-    ahead = () if plan.ahead == _DEFAULT_AHEAD else ("--ahead", str(plan.ahead))
+    ahead = ("--ahead", str(plan.ahead)) if plan.sampler == "tpe" else ()  # Its default depends on the machine.
     return _command(results, *results.summary.command, "--trials", str(trials), *ahead)
 
 
@@ -32,4 +30,4 @@ def next_step(results: Results) -> tuple[str, str]:
 
 def _command(results: Results, *words: str) -> str:
     directory = str(results.folder.directory)
-    return printable(shlex.join([*words, *(() if directory == _DEFAULT_DIRECTORY else ("--dir", directory))]))
+    return printable(shlex.join([*words, *(() if directory == DEFAULT_DIRECTORY else ("--dir", directory))]))

@@ -45,7 +45,7 @@ def answer(results: Results) -> list[str]:
         f"The LSTM ensemble has a test {metric} of {_scores(test, test.lstm)} for {baseline} "
         f"({effect(test.lstm.comparison)}). Lower is better.",
         *_hindsight(results, test, baseline),
-        f"Deploy the recommended forecast: {_recipe(selection)}, chosen before the test. "
+        f"Deploy the recommended forecast: {_recommended(selection)}, chosen before the test. "
         f"{_against_baseline(test, baseline, metric)}",
     ]
 
@@ -121,13 +121,11 @@ def _hindsight(results: Results, test: Evaluation, baseline: str) -> Iterator[st
         yield f"In hindsight {best} did better than both: test {metric_label(results)} {number(scores[best])}."
 
 
-def _recipe(selection: Selection) -> str:
-    names = {"ensemble": "the LSTM ensemble"}
-    if len(selection.weights) == 1:
-        return f"{names.get(selection.recommended, selection.recommended)} alone"
-    return "a blend of " + joined(
-        [f"{names.get(name, name)} ({share:.0%})" for name, share in selection.weights.items()]
-    )
+def _recommended(selection: Selection) -> str:
+    shares = {"the LSTM ensemble" if name == "ensemble" else name: share for name, share in selection.weights.items()}
+    if len(shares) == 1:
+        return f"{next(iter(shares))} alone"
+    return "a blend of " + joined([f"{name} ({share:.0%})" for name, share in shares.items()])
 
 
 def _against_baseline(test: Evaluation, baseline: str, metric: str) -> str:

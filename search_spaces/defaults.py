@@ -1,4 +1,4 @@
-"""The space that fits a panel's shape."""
+"""What a study takes unless it is told otherwise, above all the space that fits a panel's shape."""
 
 import math
 
@@ -7,15 +7,21 @@ from .metrics import METRICS
 from .settings import SETTINGS, Numbers
 from .space import Range, Space
 
+DEFAULT_DIRECTORY = "studies"
 DEFAULT_TRIALS = 18
+_LONGEST_REPEATED_SEASON = 200
+"""Reading a longer season several times over, such as a day of minutes, is slow and no more accurate."""
 
 
 def default_space(
-    *, horizon: int, season: int, length: int, values: int, positive: bool, scope: str, loss: str
+    *, horizon: int, season: int, length: int, values: int, positive: bool, scope: str, loss: str, grid: bool
 ) -> Space:
-    """`length` is a typical series' training length, and `values` the number that one network is trained on."""
+    """`length` is a typical series' training length, and `values` the number that one network is trained on.
+
+    A `grid` varies architecture, units, window and epochs alone.
+    """
     # A network on logs aims at a median, which is not what a squared error rewards.
-    logs = positive and METRICS[loss].power == 1
+    logs = positive and METRICS[loss].power == 1 and not grid
     alone = scope == "series"
     return Space(
         {
@@ -23,7 +29,7 @@ def default_space(
             "units": (8, 16, 32) if alone else (16, 32, 64),
             "window": _windows(horizon, season, length),
             "epochs": (5, 10, 20, 40, 80) if alone else _epochs(values, length / horizon),
-            "learning_rate": Range(0.002, 0.012, log=True),
+            "learning_rate": (Network.learning_rate,) if grid else Range(0.002, 0.012, log=True),
             "batch_size": (16 if alone else Network.batch_size,),
             "dropout": (Network.dropout,),
             "depth": (Network.depth,),
@@ -34,14 +40,16 @@ def default_space(
 
 
 def _windows(horizon: int, season: int, length: int) -> tuple[int, ...]:
-    """Three windows of whole seasons, from about one horizon (at least two seasons) to three times that."""
+    """Three windows, from about one horizon (at least two seasons) to three times that."""
+    if season == 1:
+        windows = [min(max(4, horizon * 2 // 3), 16) * multiple for multiple in (1, 2, 3)]
+    elif season <= _LONGEST_REPEATED_SEASON:
+        windows = [season * max(2, math.ceil(horizon / season)) * multiple for multiple in (1, 2, 3)]
+    else:
+        windows = [max(horizon, 24), 3 * max(horizon, 24), season]
     limit = SETTINGS["window"]
     assert isinstance(limit, Numbers)
-    shortest = (
-        max(2 * season, season * math.ceil(horizon / season)) if season > 1 else min(max(4, horizon * 2 // 3), 16)
-    )
-    longest = min(max(length, 4), int(limit.high))
-    return tuple(sorted({min(shortest * multiple, longest) for multiple in (1, 2, 3)}))
+    return tuple(sorted({min(window, max(length, 4), int(limit.high)) for window in windows}))
 
 
 def _epochs(values: int, horizons: float) -> tuple[int, ...]:

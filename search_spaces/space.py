@@ -2,12 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from .config import ARCHITECTURES, Config, Network, Value
+
+_Item = TypeVar("_Item")
 
 _RANGE_POINTS = 100
 _MOST_EPOCHS_VALUES = 20
@@ -91,13 +93,8 @@ class Space:
             for network in dict.fromkeys(config.network for config in self.listed):
                 yield network, tuple(sorted(config.epochs for config in self.listed if config.network == network))
         else:
-            for turn in itertools.zip_longest(*map(self.networks, self.values["architecture"])):
-                yield from ((network, self.values["epochs"]) for network in turn if network)
-
-    def for_grid(self) -> "Space":
-        """These defaults for a grid, which varies architecture, units, window and epochs alone unless told to."""
-        usual = {key: (getattr(Network, key),) for key in ("learning_rate", "scaling")}
-        return replace(self, dimensions=self.dimensions | usual)
+            for network in in_turns(map(self.networks, self.values["architecture"])):
+                yield network, self.values["epochs"]
 
     def without_ranges(self, defaults: "Space") -> "Space":
         """The space for a grid, where a setting that is a range takes its default."""
@@ -112,3 +109,8 @@ class Space:
             if len(values) > 2 and value in (values[0], values[-1]):
                 ends[key] = "smallest" if value == values[0] else "largest"
         return ends
+
+
+def in_turns(groups: Iterable[Iterable[_Item]]) -> Iterator[_Item]:
+    """The first of each group, then the second of each, and so on."""
+    return (item for turn in itertools.zip_longest(*groups) for item in turn if item is not None)

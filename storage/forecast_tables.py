@@ -27,9 +27,8 @@ def scored_table(block: Block, forecasts: dict[str, Floats]) -> pd.DataFrame:
         dates(cutoffs),
         block.actuals[scored],
     )
-    return pd.DataFrame(
-        dict(zip(KEY_COLUMNS, keys, strict=True)) | {name: each[scored] for name, each in forecasts.items()}
-    )
+    columns = dict(zip(KEY_COLUMNS, keys, strict=True)) | {name: each[scored] for name, each in forecasts.items()}
+    return pd.DataFrame(columns, copy=False)
 
 
 def future_table(block: Block, columns: dict[str, Floats]) -> pd.DataFrame:

@@ -16,9 +16,8 @@ import typer
 
 import lstmsweep
 from lstmsweep import reports
-from lstmsweep.search_spaces import InputError, StudyError, one_of
+from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, StudyError, one_of
 
-from .options import DEFAULT_DIRECTORY
 from .parameters import BLOCKS, BUDGET, PROTOCOL, READING, SPACE, Data, Directory, Jobs, Name, taking
 
 app = typer.Typer(

@@ -24,7 +24,7 @@ from lstmsweep.storage import Manifest, Results, refuse_foreign, write_model
 from .configs import category_named
 from .forecasts import NetworkForecasts
 from .model import Model
-from .opening import library_versions, refuse_mixing
+from .opening import library_versions, refuse_other_recipe
 from .runner import Runner, started_workers
 from .selection import fresh_members
 from .workers import Workers
@@ -42,16 +42,14 @@ def export_model(
     results: Results, path: Path, trial: int | None, category: str | None, jobs: int | None, progress: Progress
 ) -> Model:
     summary, panel, protocol = results.summary, results.panel, results.summary.protocol
-    refuse_mixing(results.folder, summary.identity, summary.identity | {"recipe": RECIPE})
+    refuse_other_recipe(results.folder, summary.recipe)
     refuse_foreign(path)
     config = _asked_for(results, trial, category)
     block = future_block(panel, protocol)
     with started_workers(jobs) as workers:
         choice = _single(results, config, workers, progress) if config else _recommended(results)
-        runner, fits = (
-            Runner(Task("export", block, protocol), workers, progress),
-            [FitJob(each) for each in choice.members],
-        )
+        runner = Runner(Task("export", block, protocol), workers, progress)
+        fits = [FitJob(member) for member in choice.members]
         runner.finish("training on all the data", fits)
         trained = [runner.result(job) for job in fits]
     weights = [each["weights"] for each in trained]
@@ -107,10 +105,8 @@ def _recommended(results: Results) -> _Choice:
 def _single(results: Results, config: Config, workers: Workers, progress: Progress) -> _Choice:
     """One config, with intervals from its own validation errors."""
     protocol, validation = results.summary.protocol, results.split.validation
-    runner, members = (
-        Runner(Task("validation", validation, protocol), workers, progress),
-        fresh_members(config, protocol.seed),
-    )
+    runner = Runner(Task("validation", validation, protocol), workers, progress)
+    members = fresh_members(config, protocol.seed)
     networks = NetworkForecasts(runner, members)
     runner.finish("calibrating intervals", networks.jobs)
     return _Choice(f"one config ({config})", members, {}, Calibration.fit(validation, combined(networks.of(members))))

@@ -8,11 +8,11 @@ import pandas as pd
 
 from lstmsweep import reports
 from lstmsweep.objectives import ALL
-from lstmsweep.search_spaces import InputError
+from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError
 from lstmsweep.storage import Database, Results, StudyFolder, Suite, Summary, read_parquet, with_dates
 
 from .configs import best_configs
-from .options import DEFAULT_DIRECTORY, NUMBERS
+from .options import NUMBERS
 from .publishing import publish, publish_suite
 
 if TYPE_CHECKING:

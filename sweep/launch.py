@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from lstmsweep.objectives import RECIPE
 from lstmsweep.reports import Progress
-from lstmsweep.search_spaces import InputError
+from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError
 from lstmsweep.storage import (
     M3_NAMES,
     Database,
@@ -22,8 +22,8 @@ from lstmsweep.storage import (
 
 from .configs import ConfigFile
 from .handles import Studies, Study
-from .opening import command_words, library_versions, refuse_mixing, replanned
-from .options import DEFAULT_DIRECTORY, BudgetOptions, RunOptions, Source, checked
+from .opening import command_words, library_versions, refuse_mixing, refuse_other_recipe, replanned
+from .options import BudgetOptions, RunOptions, Source, checked
 from .planning import budgeted, new_plan
 from .preparation import prepare, read
 from .publishing import publish_suite
@@ -108,7 +108,7 @@ def _resume(folder: StudyFolder, options: dict[str, Any], means: Means) -> Resul
     with folder.locked():
         stored, database = Results(folder, folder.summary(), []), Database(folder.directory)
         summary = stored.summary
-        refuse_mixing(folder, summary.identity, summary.identity | {"recipe": RECIPE})
+        refuse_other_recipe(folder, summary.recipe)
         summary = replanned(summary, budgeted(summary.plan, summary.plan, options, means.workers.size))
         _register(folder, database, summary, means)
         return conduct(folder, database, summary, stored.split, means)

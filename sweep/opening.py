@@ -35,15 +35,19 @@ def command_words(source: str, options: Mapping[str, Any]) -> tuple[str, ...]:
     return tuple(words)
 
 
-def refuse_mixing(folder: StudyFolder, stored: Mapping[str, object] | None, wanted: Mapping[str, object]) -> None:
-    differing = [] if stored is None else [key for key in wanted if stored.get(key) != wanted[key]]
-    if stored is None or not differing:
-        return
-    if "recipe" in differing:
+def refuse_other_recipe(folder: StudyFolder, recipe: object) -> None:
+    if recipe != RECIPE:
         raise InputError(
             f'The study "{folder.name}" was not trained by this version\'s recipe ({RECIPE}), so new scores could not '
             "be ranked with its own. Its report and configs still open. Start a new study with --name."
         )
+
+
+def refuse_mixing(folder: StudyFolder, stored: Mapping[str, object] | None, wanted: Mapping[str, object]) -> None:
+    differing = [] if stored is None else [key for key in wanted if stored.get(key) != wanted[key]]
+    if stored is None or not differing:
+        return
+    refuse_other_recipe(folder, stored.get("recipe"))
     parts = [_difference(key, stored[key], wanted[key]) for key in differing]
     advice = "Give this run a name of its own with --name."
     if "data" in differing:

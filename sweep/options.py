@@ -13,7 +13,6 @@ Source: TypeAlias = "str | Path | pd.DataFrame"
 Names: TypeAlias = str | Sequence[str]
 Sizes: TypeAlias = int | str | Sequence[int]
 
-DEFAULT_DIRECTORY = "studies"
 SAMPLERS = ("tpe", "random", "grid")
 MOST_TRIALS = 100_000
 NUMBERS = {

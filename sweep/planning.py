@@ -25,7 +25,7 @@ def new_plan(training: Panel, protocol: Protocol, options: Mapping[str, Any], co
         space, sampler = Space.exactly(configs), "grid"
     else:
         sampler = one_of(SAMPLERS, options.get("sampler", "tpe"), "--sampler")
-        space = _space(training, protocol, options, sampler)
+        space = _space(training, protocol, options, grid=sampler == "grid")
     if sampler == "grid" and space.config_count > MOST_TRIALS and "trials" not in options:
         raise InputError(
             f"The grid has {space.config_count:,} configs; the limit is {MOST_TRIALS:,}. Use --sampler tpe."
@@ -50,7 +50,7 @@ def budgeted(plan: Plan, earlier: Plan | None, options: Mapping[str, Any], worke
     return replace(plan, trials=trials, ahead=ahead)
 
 
-def _space(training: Panel, protocol: Protocol, options: Mapping[str, Any], sampler: str) -> Space:
+def _space(training: Panel, protocol: Protocol, options: Mapping[str, Any], grid: bool) -> Space:
     groups = len(set(training.categories[training.lengths > 0])) if protocol.scope == "category" else 1
     defaults = default_space(
         horizon=protocol.horizon,
@@ -60,8 +60,8 @@ def _space(training: Panel, protocol: Protocol, options: Mapping[str, Any], samp
         positive=not np.any(training.values <= 0),
         scope=protocol.scope,
         loss=protocol.metric,
+        grid=grid,
     )
-    defaults = defaults.for_grid() if sampler == "grid" else defaults
     space, given = defaults, options.get("space", {})
     if isinstance(given, Mapping):
         space = overridden(space, given)
@@ -72,4 +72,4 @@ def _space(training: Panel, protocol: Protocol, options: Mapping[str, Any], samp
         except InputError as error:
             raise InputError(f"{given}: {error}") from None
     space = overridden(space, {key: options[key] for key in _SPACE_OPTIONS if key in options})
-    return space.without_ranges(defaults) if sampler == "grid" else space
+    return space.without_ranges(defaults) if grid else space

@@ -94,6 +94,11 @@ class Runner:
         if self._cache:
             self._cache.discard(self._key(job))
 
+    def clear(self) -> None:
+        """Free the memory of the finished jobs' results. The study's folder keeps them."""
+        self._started -= self._done.keys()
+        self._done.clear()
+
     def abandon(self) -> None:
         """Keep what has finished, and stop the rest."""
         for future in [each for each in self._running if each.done() and not each.exception()]:

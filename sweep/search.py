@@ -1,6 +1,7 @@
 """The search: train networks on the validation task, and store their trials in the order they were proposed."""
 
 import math
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -25,9 +26,10 @@ class _Order:
 
 
 def search(
-    runner: Runner, plan: Plan, stored: list[Trial], store: Callable[[Trial], Trial], deadline: float | None
+    runner: Runner, plan: Plan, stored: list[Trial], store: Callable[[Trial], Trial], timeout: float | None
 ) -> list[Trial]:
-    """Add trials until the space has `plan.trials` of them, is used up, or the deadline passes. Returns all trials."""
+    """Add trials until the space has `plan.trials` of them, is used up, or the time is up. Returns all trials."""
+    deadline = None if timeout is None else time.monotonic() + timeout
     protocol, trials = runner.task.protocol, list(stored)
     counted = [trial for trial in stored if trial.config in plan.space]
     orders = _orders(plan, protocol.seed, counted)

@@ -1,6 +1,6 @@
 """Selection: retrain the best few configs on fresh seeds, and make every choice on validation."""
 
-import itertools
+from itertools import islice
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from lstmsweep.objectives import (
     score,
     scores_by_category,
 )
-from lstmsweep.search_spaces import Config, Network, Space
+from lstmsweep.search_spaces import Config, Network, Space, in_turns
 from lstmsweep.storage import Plan
 
 from .forecasts import BaselineForecasts, NetworkForecasts
@@ -95,7 +95,7 @@ def _shortlist(board: list[Entry]) -> list[Entry]:
     by_scaling: dict[str, list[Entry]] = {}
     for network, entry in firsts.items():
         by_scaling.setdefault(network.scaling, []).append(entry)
-    return [entry for turn in itertools.zip_longest(*by_scaling.values()) for entry in turn if entry][:FINALISTS]
+    return list(islice(in_turns(by_scaling.values()), FINALISTS))
 
 
 def _contenders(runner: Runner, boards: dict[str, list[Entry]]) -> dict[str, Entry]:

@@ -1,14 +1,14 @@
 """One study, from its plan to its report."""
 
-import time
 from dataclasses import dataclass, replace
 from functools import partial
 
-from lstmsweep.objectives import Block, Split, Task, leaderboards
+from lstmsweep.objectives import Block, Evaluation, Selection, Split, Task, Trial, leaderboards
 from lstmsweep.reports import Progress
 from lstmsweep.storage import (
     Database,
     JobCache,
+    Plan,
     Results,
     StudyFolder,
     Summary,
@@ -43,27 +43,39 @@ def conduct(folder: StudyFolder, database: Database, summary: Summary, split: Sp
 
     validation = runner("validation", split.validation)
     if wants_trials(plan, summary.protocol.seed, trials) or not summary.searched:
-        summary = replace(summary, searched=False, selection=None, test=None)
-        folder.write(summary)
+        summary = _stored(folder, replace(summary, searched=False, selection=None, test=None))
         folder.remove_outcome()
-        deadline = None if means.timeout is None else time.monotonic() + means.timeout
-        trials = search(validation, plan, trials, partial(database.add, folder.name), deadline)
-        summary = replace(summary, searched=True)
-    folder.write(summary)
+        trials = search(validation, plan, trials, partial(database.add, folder.name), means.timeout)
+        summary = _stored(folder, replace(summary, searched=True))
 
     if not plan.search_only and not (summary.test and folder.has_outcome):
-        selection, forecasts = select(validation, plan, leaderboards(trials, plan.space))
-        write_parquet(scored_table(split.validation, forecasts), folder.forecasts_file("validation"))
-        del validation, forecasts
-
-        evaluation, forecasts = final_test(runner("test", split.test), plan, selection)
-        table = scored_table(split.test, forecasts)
-        write_parquet(table, folder.forecasts_file("test"))
-        write_table(table, folder.forecasts_file("test", "csv"))
-        summary = replace(summary, selection=selection, test=evaluation, looks=summary.looks + (not summary.test))
-        folder.write(summary)
+        selection = _selected(folder, validation, plan, trials)
+        test = _tested(folder, runner("test", split.test), plan, selection)
+        looks = summary.looks + (not summary.test)
+        summary = _stored(folder, replace(summary, selection=selection, test=test, looks=looks))
         cache.prune()
 
     results = Results(folder, summary, trials)
     publish(results, database)
     return results
+
+
+def _stored(folder: StudyFolder, summary: Summary) -> Summary:
+    folder.write(summary)
+    return summary
+
+
+def _selected(folder: StudyFolder, runner: Runner, plan: Plan, trials: list[Trial]) -> Selection:
+    selection, forecasts = select(runner, plan, leaderboards(trials, plan.space))
+    runner.clear()
+    write_parquet(scored_table(runner.task.block, forecasts), folder.forecasts_file("validation"))
+    return selection
+
+
+def _tested(folder: StudyFolder, runner: Runner, plan: Plan, selection: Selection) -> Evaluation:
+    test, forecasts = final_test(runner, plan, selection)
+    runner.clear()
+    table = scored_table(runner.task.block, forecasts)
+    write_parquet(table, folder.forecasts_file("test"))
+    write_table(table, folder.forecasts_file("test", "csv"))
+    return test

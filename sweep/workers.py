@@ -104,10 +104,14 @@ class _Process:
 
     def perform(self, task: Task, job: Job) -> Arrays:
         try:
-            # A process that loky has replaced answers None until it has the task.
-            known = self._call(job, None) if task is self._task else None
+            if task is self._task:
+                if result := self._call(job, None):
+                    return result
+                # loky has replaced the process, and measures the new one's growth from the end of its first job. That
+                # one had no task, so a large task would get this process replaced too, and every later one.
+                self.kill()
             self._task = task
-            return known or typing.cast(Arrays, self._call(job, task))
+            return typing.cast(Arrays, self._call(job, task))
         except BrokenProcessPool as error:
             self.kill()
             raise WorkerLostError from error
@@ -116,7 +120,7 @@ class _Process:
         with self._lock:
             if self._executor:
                 self._executor.shutdown(kill_workers=True)
-            self._executor = None
+            self._executor, self._task = None, None
 
     def _call(self, job: Job, task: Task | None) -> Arrays | None:
         with self._lock:

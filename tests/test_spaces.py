@@ -5,12 +5,17 @@ from lstmsweep.search_spaces import Config, InputError, Network, Range, default_
 
 def defaults(**shape):
     usual = {"horizon": 6, "season": 1, "length": 40, "values": 10_000, "scope": "global", "loss": "smape"}
-    return default_space(**usual | {"positive": True} | shape)
+    return default_space(**usual | {"positive": True, "grid": False} | shape)
 
 
 def test_default_windows_are_whole_seasons_and_fit_the_series():
     assert defaults(horizon=18, season=12, length=100).values["window"] == (24, 48, 72)
     assert max(defaults(horizon=18, season=12, length=30).values["window"]) == 30
+
+
+def test_a_long_season_is_read_once_at_most():
+    assert defaults(horizon=24, season=168, length=10**6).values["window"] == (336, 672, 1008)
+    assert defaults(horizon=60, season=1440, length=10**6).values["window"] == (60, 180, 1440)
 
 
 def test_the_way_a_list_is_typed_changes_nothing():
@@ -27,8 +32,8 @@ def test_a_range_holds_its_ends_and_what_is_drawn_from_it():
 
 
 def test_a_grid_has_every_config_once_and_a_range_takes_its_default():
-    space = overridden(defaults().for_grid(), {"units": "16,32,64", "window": "4,8,12", "epochs": "4,8,16,24"})
-    grid = space.without_ranges(defaults().for_grid())
+    usual, sizes = defaults(grid=True), {"units": "16,32,64", "window": "4,8,12", "epochs": "4,8,16,24"}
+    grid = overridden(usual, sizes | {"learning_rate": {"low": 0.1, "high": 0.2}}).without_ranges(usual)
     configs = [Config(network, each) for network, epochs in grid.grid() for each in epochs]
     assert len(configs) == len(set(configs)) == grid.config_count == 108
     assert {config.network.learning_rate for config in configs} == {Network.learning_rate}

@@ -55,7 +55,9 @@ def plant(directory, name="shop", panel=None, trials=12, tested=True, source="sh
     tried = {
         key: sorted({each.config.settings[key] for each in planted}) for key in ("units", "window", "learning_rate")
     }
-    space = default_space(horizon=6, season=1, length=30, values=1000, positive=False, scope="global", loss="smape")
+    space = default_space(
+        horizon=6, season=1, length=30, values=1000, positive=False, scope="global", loss="smape", grid=False
+    )
     space = overridden(space, (tried if planted else {}) | {"epochs": list(EPOCHS)})
     sizes = dict(zip(categories, np.bincount(codes).tolist(), strict=True))
     data = storage.Data(

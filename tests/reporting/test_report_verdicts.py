@@ -118,7 +118,7 @@ def test_the_repeating_command_has_the_budget_that_was_spent(shop):
     def words(results, directory):
         return shlex.split(repeat_command(replace(results, folder=replace(shop.folder, directory=Path(directory)))))
 
-    assert words(shop, "studies") == ["lstmsweep", "run", "shop.csv", "--trials", "12"]
+    assert words(shop, "studies") == ["lstmsweep", "run", "shop.csv", "--trials", "12", "--ahead", "4"]
     timed_out = changed(shop, plan={"trials": 500, "ahead": 8}, command=("lstmsweep", "run", "Tom's $data.csv"))
     assert words(timed_out, "a b")[2:] == ["Tom's $data.csv", "--trials", "12", "--ahead", "8", "--dir", "a b"]
 

@@ -203,6 +203,7 @@ def test_a_command_imports_only_what_it_needs(home, cli, words, absent):
         ([*WORDS, "--name=../up"], "cannot name a study"),
         ([*WORDS, "--jobs=0"], "--jobs"),
         (["check", "sales.csv", "--out=sales.csv"], "one of the inputs"),
+        (["check", "sales.csv", "--out=nowhere/clean.csv"], "its folder does not exist"),
         (["export", "sales", "--category=east"], "It has: all, north, south"),
     ],
 )

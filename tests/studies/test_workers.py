@@ -1,0 +1,36 @@
+"""loky replaces a worker that has grown by 300 MB since its first job, and looks once a second."""
+
+import os
+import sys
+import time
+from dataclasses import dataclass
+
+import cloudpickle
+import numpy as np
+from planted import panel_of, quarters, split_of
+
+from lstmsweep.objectives import Job, Protocol, Task
+from lstmsweep.runner import started_workers
+
+cloudpickle.register_pickle_by_value(sys.modules[__name__])
+
+
+@dataclass(frozen=True)
+class Holding(Job):
+    """Keeps memory in its task, as a large panel's history does."""
+
+    megabytes: int
+
+    def perform(self, task):
+        task.__dict__.setdefault(f"{self.megabytes} MB", np.ones(self.megabytes * 125_000))
+        time.sleep(1.1)
+        return {"process": np.array(os.getpid())}
+
+
+def test_a_large_task_gets_a_worker_replaced_once_and_not_after_every_job():
+    task = Task("test", split_of(panel_of(quarters(), 4), 4, 4).test, Protocol(4, "4", "4"))
+    with started_workers(1) as workers:
+        processes = [int(workers.submit(task, Holding(size)).result()["process"]) for size in (0, 400, 400, 400, 400)]
+    first, second = processes[0], processes[-1]
+    assert first != second
+    assert processes == [first, first, second, second, second]
