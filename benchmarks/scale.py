@@ -41,3 +41,5 @@ def shapes(bench: Bench) -> Iterator[str]:
         summary = bench.summary(str(number))
         scores, baseline = summary["test"]["scores"], summary["selection"]["best_baseline"]
         yield f"{name}: {cost}; sMAPE {scores['ensemble']['all']:.2f}, {baseline} {scores[baseline]['all']:.2f}"
+        export = bench.lstmsweep(f"export {number} --model model")
+        yield f"  export {export}; forecast {bench.lstmsweep(f'forecast model {number}.csv --out forecasts.csv')}"

@@ -33,6 +33,7 @@ def commands(bench: Bench) -> Iterator[str]:
         "--help",
         "check m3-yearly",
         "list",
+        "resume m3-yearly",
         "report m3-yearly",
         "export m3-yearly",
         "export m3-yearly --model model",
@@ -41,3 +42,4 @@ def commands(bench: Bench) -> Iterator[str]:
         yield f"{line}: {bench.lstmsweep(line)}"
     for call, seconds in bench.script("python_calls.py").found.items():
         yield f"in Python, {call}: {seconds:.2f} s"
+    yield f"delete m3-yearly: {bench.lstmsweep('delete m3-yearly --yes')}"

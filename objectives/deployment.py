@@ -37,10 +37,12 @@ class PredictJob(Job):
 
     network: Network
     weights: Singles = field(repr=False)
+    places: list[int] = field(repr=False)
+    """The row of `weights` for each group. Picking them here would copy a model that may hold thousands."""
 
     def perform(self, task: Task) -> Arrays:
         forecaster, block = task.forecaster(self.network), task.block
         forecasts = np.full((1, len(block), block.horizon), np.nan)
         for lanes, keys in forecaster.lane_groups():
-            rows, forecasts[:, rows] = forecaster.forecast(keys, self.weights[None, lanes], block)
+            rows, forecasts[:, rows] = forecaster.forecast(keys, self.weights[None, self.places[lanes]], block)
         return {"forecasts": forecasts[0]}

@@ -9,7 +9,7 @@ import numpy as np
 from lstmsweep.search_spaces import ARCHITECTURES, Network
 
 from .arrays import Singles
-from .runtime import jax, keras
+from .runtime import keras
 from .windows import Inputs
 
 
@@ -76,10 +76,10 @@ def initial_weights(shape: Shape, random: np.random.Generator) -> Singles:
 
 
 def unflattened(shape: Shape, weights: Any) -> list[Any]:
-    """The model's variables, cut from a flat vector."""
+    """The model's variables, cut from a flat NumPy or JAX vector."""
     sizes = [variable.shape for variable in skeleton(shape).trainable_variables]
     # The gradient of a split is one copy. That of slices is a sum of padded vectors: a tenth of a training step.
-    parts = jax.numpy.split(weights, np.cumsum([np.prod(size) for size in sizes[:-1]]))
+    parts = weights.__array_namespace__().split(weights, np.cumsum([np.prod(size) for size in sizes[:-1]]))
     return [part.reshape(size) for part, size in zip(parts, sizes, strict=True)]
 
 

@@ -69,7 +69,8 @@ class Program:
             started = time.perf_counter()
             self._compiled = compiled(self._function.lower(*arguments))
             Program.compile_seconds += time.perf_counter() - started
-        return self._compiled(*arguments)
+        # A call returns before its work is done. Waiting for the last one keeps batches from piling up in memory.
+        return self._compiled(*jax.block_until_ready(arguments))  # type: ignore[no-untyped-call]
 
     compile_seconds = 0.0
     """This process's total so far."""

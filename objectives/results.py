@@ -122,9 +122,9 @@ class Selection:
     members: tuple[Member, ...]
     """Of `ensemble`."""
     recommended: str
-    """What `recommended` is: "blend", "ensemble", "best_config" or a baseline's name."""
+    """What `recommended` is: "blend", "ensemble" or a baseline's name."""
     weights: dict[str, float]
-    """The share in `recommended` of "ensemble", "best_config" and each baseline that has one."""
+    """The share in `recommended` of "ensemble" and of each baseline that has one."""
     best_baseline: str
     category_winners: dict[str, CategoryWinner]
     edges: dict[str, str]

@@ -1,7 +1,6 @@
 """A saved model's folder: `manifest.json`, a `.keras` file for each member, and every network's weights."""
 
 import hashlib
-import io
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -59,19 +58,15 @@ def refuse_foreign(path: Path) -> None:
 
 def write_model(path: Path, manifest: Manifest, weights: Sequence[Singles], keras_files: Sequence[bytes]) -> Manifest:
     """The folder is built aside, so a failure leaves an earlier model as it was."""
-    stacked = io.BytesIO()
-    np.savez(stacked, *weights, allow_pickle=False)
-    files = {f"network-{index}.keras": content for index, content in enumerate(keras_files)} | {
-        _WEIGHTS: stacked.getvalue()
-    }
-    manifest = replace(manifest, files={name: hashlib.sha256(content).hexdigest() for name, content in files.items()})
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as aside:
         new, old = Path(aside, "new"), Path(aside, "old")
         new.mkdir()
-        for name, content in files.items():
-            (new / name).write_bytes(content)
+        for index, content in enumerate(keras_files):
+            (new / f"network-{index}.keras").write_bytes(content)
+        np.savez(new / _WEIGHTS, *weights, allow_pickle=False)
+        manifest = replace(manifest, files={file.name: _checksum(file) for file in sorted(new.iterdir())})
         write_document(new / _MANIFEST, manifest, MODEL_FORMAT)
         refuse_foreign(path)
         try:
@@ -89,13 +84,18 @@ def read_model(path: Path) -> tuple[Manifest, list[Singles]]:
     manifest = _manifest(path)
     for name in dict.fromkeys([_WEIGHTS, *manifest.files]):
         file = path / Path(name).name
-        if not file.is_file() or hashlib.sha256(file.read_bytes()).hexdigest() != manifest.files.get(name):
+        if not file.is_file() or _checksum(file) != manifest.files.get(name):
             raise InputError(f"{file} is missing or damaged. Export the model again.")
     with np.load(path / _WEIGHTS, allow_pickle=False) as arrays:
         weights = list(arrays.values())
     if [len(each) for each in weights] != [len(manifest.keys)] * len(manifest.members):
         raise InputError(f"{path / _MANIFEST} is damaged: it does not match the weights. Export the model again.")
     return manifest, weights
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _manifest(path: Path) -> Manifest:

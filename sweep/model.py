@@ -151,7 +151,7 @@ class Model:
                 f"{reports.some_of(unseen)}. Train on this data with --refit, or leave them out with --exclude."
             )
         jobs = [
-            PredictJob(member.config.network, weights[[places[key] for key in groups]])
+            PredictJob(member.config.network, weights, [places[key] for key in groups])
             for member, weights in zip(manifest.members, self._weights, strict=True)
         ]
         runner.finish("forecasting", [*jobs, *baselines.jobs])
