@@ -91,8 +91,8 @@ class Calendar:
             moments = _EPOCH + units.astype("timedelta64[s]")
         elif self.unit == "month":
             months = _EPOCH.astype("datetime64[M]") + units.astype("timedelta64[M]")
-            last_days = (months + 1).astype("datetime64[D]") - 1
-            moments = np.minimum(months.astype("datetime64[D]") + (self.day - 1), last_days)
+            last_days = (months + np.timedelta64(1, "M")) - np.timedelta64(1, "D")
+            moments = np.minimum(months + np.timedelta64(self.day - 1, "D"), last_days)
         else:
             moments = _EPOCH + (units // 5 * 7 + units % 5).astype("timedelta64[D]")
         return np.asarray(moments, dtype="datetime64[s]").astype(np.int64)

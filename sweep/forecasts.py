@@ -1,6 +1,5 @@
 """The jobs behind a set of networks and baselines, and their forecasts once they have run."""
 
-import itertools
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -50,13 +49,13 @@ class BaselineForecasts:
 
     def __init__(self, runner: Runner, names: Iterable[str]) -> None:
         block = runner.task.block
-        count = len(block.panel)
+        scored = np.unique(block.series)
         self._runner, self._jobs = runner, {}
         for name in names:
             fitted = BASELINES[name].fitted
-            parts = _JOBS_A_FITTED_BASELINE if fitted else 1 + len(block.panel.values) // _VALUES_A_SIMPLE_JOB
-            edges = np.linspace(0, count, min(count, parts) + 1).astype(int).tolist()
-            self._jobs[name] = [BaselineJob(name, first, stop) for first, stop in itertools.pairwise(edges)]
+            count = _JOBS_A_FITTED_BASELINE if fitted else 1 + len(block.panel.values) // _VALUES_A_SIMPLE_JOB
+            parts = np.array_split(scored, min(count, len(scored)))
+            self._jobs[name] = [BaselineJob(name, int(part[0]), int(part[-1]) + 1) for part in parts]
         self.jobs: list[Job] = [job for jobs in self._jobs.values() for job in jobs]
 
     def forecasts(self) -> dict[str, Floats]:

@@ -19,7 +19,7 @@ def infer_calendar(stamps: Ints, dated: bool) -> Calendar:
     days = (stamps // DAY).astype("datetime64[D]")
     gaps, months = np.diff(stamps) // DAY, days.astype("datetime64[M]")
     day_numbers = (days - months).astype(np.int64) + 1
-    month_ends = (days + 1).astype("datetime64[M]") != months
+    month_ends = (days + np.timedelta64(1, "D")).astype("datetime64[M]") != months
     on_one_day = (day_numbers == day_numbers[0]).all() or (month_ends | (day_numbers == 1)).all()
     if (on_one_day and gaps.max() >= 27) or (np.mean(gaps >= 25) >= 0.75 and np.gcd.reduce(gaps) < 28):
         usual = _commonest(np.where(month_ends, 31, day_numbers))
