@@ -19,6 +19,8 @@ from .phrases import quoted
 from .records import Facts, Times, ascending
 
 _SPREADSHEET_1970 = 25_569
+_CALENDAR_STEPS = (7, 28, 29, 30, 31, 89, 90, 91, 92, 365, 366)
+"""The days in a week, a month, a quarter or a year."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,10 @@ def _are_dates(numbers: Floats, key: str) -> bool:
     low, high = numbers.min(), numbers.max()
     if key in POSITION_NAMES or not np.isfinite(numbers).all():
         return False
-    serial = low >= 10_000 and high < 80_000 and bool((DATE_NAMES - {"ds"} | {"day", "month", "week"}) & {*key.split()})
+    # "ds" heads positions too, so there the steps must be those of a calendar.
+    named = (DATE_NAMES - {"ds"} | {"day", "month", "week"}) & {*key.split()}
+    stepping = key == "ds" and np.diff(np.sort(numbers)).min(initial=np.inf) in _CALENDAR_STEPS
+    serial = low >= 10_000 and high < 80_000 and (named or stepping)
     return bool(key in YEAR_NAMES or (low >= 1600 and high < 2200) or low >= 160_001 or serial)
 
 

@@ -44,6 +44,11 @@ def test_a_bad_number_names_its_line(refusal, cell):
     assert "line 4" in refusal(numbers("1.5", "2.5", cell, "3.5"))
 
 
+def test_serial_numbers_under_ds_are_dates_where_they_step_like_a_calendar(series):
+    assert list(series("ds,y\n45292,1\n45323,2\n45352,3\n")["y"]) == ["2024-01-01", "2024-02-01", "2024-03-01"]
+    assert list(series("ds,y\n45292,1\n45293,2\n45294,3\n")["y"]) == [45292, 45293, 45294]
+
+
 def test_own_marks_for_missing(series):
     assert series(numbers(1, -999, "?0.2", 4), missing=("-999", "?0.2")) == {"y": {1: 1, 2: None, 3: None, 4: 4}}
 
