@@ -83,11 +83,11 @@ def _drift(block: Block) -> Floats:
     return _seasonal_naive(block) + change * (np.arange(block.horizon) // panel.season + 1)
 
 
-def _statsforecast(model_name: str, seasons_up_to: float | None, **options: Any) -> Callable[[Block], Floats]:
+def _statsforecast(model_name: str, seasons_up_to: float | None) -> Callable[[Block], Floats]:
     """Fit once on a series' recent values before the block, then roll forward through its origins."""
 
     def forecast(block: Block) -> Floats:
-        from statsforecast import models  # Takes over a second, so only the workers that need it pay.
+        from .fitted_models import model_named
 
         panel = block.panel
         season = (
@@ -108,7 +108,7 @@ def _statsforecast(model_name: str, seasons_up_to: float | None, **options: Any)
         forecasts = np.full((len(block), block.horizon), np.nan)
         indices, firsts = np.unique(block.series, return_index=True)
         for series, rows in zip(indices, np.split(np.arange(len(block)), firsts[1:]), strict=True):
-            model = getattr(models, model_name)(**season, **options)
+            model = model_named(model_name, **season)
             histories = [before(series, origin) for origin in block.origins[rows]]
             forecasts[rows] = _rolled(model, before(series, block.starts[series]), histories, block.horizon)
         return forecasts

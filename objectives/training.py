@@ -28,6 +28,7 @@ _CALLS_A_CUT = 8
 _VALUES_A_CUT = 1_200_000
 """Long windows and horizons are cut fewer at a time, which bounds a worker's memory."""
 _MOST_INPUTS_KEPT = 12_000_000
+"""The most numbers that windows prepared ahead may hold: 48 MB."""
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,6 @@ from .models import read_model as read_model
 from .models import refuse_foreign as refuse_foreign
 from .models import write_model as write_model
 from .panel_file import fingerprint as fingerprint
-from .panel_file import read_panel as read_panel
 from .panel_file import write_panel as write_panel
 from .results import Results as Results
 from .settings_files import read_config_file as read_config_file

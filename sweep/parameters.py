@@ -17,7 +17,8 @@ Data = Annotated[
     str, typer.Argument(help="A file, or m3-yearly, m3-quarterly, m3-monthly or m3-other.", show_default=False)
 ]
 Directory = Annotated[Path, typer.Option("--dir", help="The folder that holds the studies.")]
-Jobs = Annotated[int | None, typer.Option(help="Worker processes. Default: every usable core.")]
+_JOBS_HELP = "Worker processes. Default: every usable core."
+Jobs = Annotated[int | None, typer.Option(help=_JOBS_HELP)]
 
 
 def _group(panel: str, **options: tuple[Any, str, str]) -> Group:
@@ -34,7 +35,7 @@ BUDGET = _group(
     "Budget",
     trials=(int, "N", f"The study's total. Default: {DEFAULT_TRIALS}, or the whole grid."),
     timeout=(float, "SECONDS", "End the search then, and go on with the trials there are."),
-    jobs=(int, "N", "Worker processes. Default: every usable core."),
+    jobs=(int, "N", _JOBS_HELP),
     dask=(str, "ADDRESS", "Run on this Dask cluster."),
     ahead=(int, "N", "How many trials TPE proposes before it sees their results. Default: the larger of 4 and --jobs."),
 )

@@ -67,9 +67,8 @@ def _period(text: str, option: str, dated: bool, order: str | None) -> tuple[int
     if len(periods) == 1:
         [(period, order)] = periods.items()
         start = int(first_days([text], order)[0][0])
-        after = np.datetime64(start, "s").astype(f"datetime64[{period.unit}]") + np.timedelta64(
-            period.length, period.unit
-        )
+        first = np.datetime64(start, "s").astype(f"datetime64[{period.unit}]")
+        after = first + np.timedelta64(period.length, period.unit)
         return start, int(after.astype("datetime64[D]").astype(np.int64)) * DAY
     try:
         moment = datetime.fromisoformat(text)

@@ -5,6 +5,7 @@ from statsforecast import models
 
 from lstmsweep.objectives import BASELINES, default_baselines
 from lstmsweep.objectives.baselines import baseline_forecasts
+from lstmsweep.objectives.fitted_models import model_named
 
 
 @pytest.mark.parametrize(
@@ -30,6 +31,14 @@ def test_fitted_baselines_are_those_of_statsforecast(name, model):
     rows = quarters(3)
     expected = [model(season_length=4).forecast(row[:-4], 4)["mean"] for row in rows]
     np.testing.assert_allclose(baseline_forecasts(name, split_of(panel_of(rows, 4), 4).test)[0], expected, rtol=0.01)
+
+
+def test_the_quicker_ets_fits_and_rolls_exactly_as_statsforecast_does():
+    for row in quarters(4):
+        ours, theirs = model_named("AutoETS", season_length=4), models.AutoETS(4).fit(row[:-4])
+        ours.fit(row[:-4])
+        np.testing.assert_array_equal(ours.predict(4)["mean"], theirs.predict(4)["mean"])
+        np.testing.assert_array_equal(ours.forward(row, 4)["mean"], theirs.forward(row, 4)["mean"])
 
 
 @pytest.mark.parametrize("name", BASELINES)
