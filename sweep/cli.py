@@ -4,7 +4,6 @@ import atexit
 import gc
 import json
 import shlex
-import signal
 import sys
 import webbrowser
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ import lstmsweep
 from lstmsweep import reports
 from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, StudyError, one_of
 
+from .interrupts import handle_interrupts
 from .parameters import BLOCKS, BUDGET, PROTOCOL, READING, SPACE, Data, Directory, Jobs, Name, taking
 
 app = typer.Typer(
@@ -172,7 +172,7 @@ def main() -> None:
     # Nearly all objects belong to imported modules. Searching them for garbage took a quarter of a short command.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    handle_interrupts()
     try:
         app(prog_name="lstmsweep")
     except InputError as error:
