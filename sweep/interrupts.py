@@ -6,6 +6,9 @@ import threading
 import traceback
 from types import FrameType
 
+_LEFT_TO_FINISH = ("sqlalchemy", "importlib._bootstrap", __name__)
+"""An interrupt in a database call or in an extension's import may be swallowed, or logged with a traceback."""
+
 
 def handle_interrupts() -> None:
     signal.signal(signal.SIGTERM, _interrupt)
@@ -15,8 +18,7 @@ def handle_interrupts() -> None:
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
-    """SQLAlchemy logs a traceback when it is interrupted in closing a connection, so it may finish first."""
-    if any(each.f_globals.get("__name__", "").startswith("sqlalchemy") for each, _ in traceback.walk_stack(frame)):
+    if any(each.f_globals.get("__name__", "").startswith(_LEFT_TO_FINISH) for each, _ in traceback.walk_stack(frame)):
         _again_soon()
     else:
         raise KeyboardInterrupt
