@@ -28,6 +28,8 @@ class Reading:
     """`point` or `comma`, for numbers that can be read in more than one way."""
     missing: tuple[str, ...] = ()
     """Marks for a missing value besides the usual ones, such as -999."""
+    absent: str | None = None
+    """`gap` or `zero`: what a date without a row means."""
     encoding: str | None = None
     """The encoding of a text file that is not in UTF-8, UTF-16 or Windows-1252."""
 

@@ -40,6 +40,7 @@ class ReadingOptions(TypedDict, total=False):
     date_order: str
     decimal: str
     missing: Names
+    absent: str
     encoding: str
     category: Names
     series: Names

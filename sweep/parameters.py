@@ -79,6 +79,7 @@ READING = _group(
     date_order=(str, "dmy|mdy|ymd", "For dates that can be read in more than one way."),
     decimal=(str, "point|comma", "For numbers that can be read in more than one way."),
     missing=(list[str], "MARK", "Another mark for a missing value, such as -999. Repeatable."),
+    absent=(str, "gap|zero", "What a date without a row means: a value that is unknown, or one of zero."),
     encoding=(str, "NAME", "The encoding of a text file."),
 ) | _group(
     "Keeping",
