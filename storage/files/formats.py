@@ -16,13 +16,10 @@ from .frames import read_frame, read_parquet
 from .layouts import to_records
 from .limits import MAX_FILE_BYTES
 from .phrases import quoted
+from .suffixes import OTHER_FORMATS, PARQUET, WORKBOOKS
 from .table import Table
 from .tsf import read_tsf
 from .workbooks import read_workbook
-
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_PARQUET = (".parquet", ".pq")
-_OTHER_FORMATS = (".zip", ".gz", ".bz2", ".xz", ".zst", ".json", ".jsonl", ".xml", ".html", ".pdf", ".feather", ".pkl")
 
 
 def read_source(source: str | Path | pd.DataFrame, reading: Reading) -> Dataset:
@@ -41,11 +38,11 @@ def read_table(source: str | Path | pd.DataFrame, reading: Reading) -> Table:
         raise InputError(f"The data is a {type(source).__name__}. Give a path, an M3 name or a pandas DataFrame.")
     with _readable(source) as path:
         suffix = path.suffix.lower()
-        if suffix in _OTHER_FORMATS:
+        if suffix in OTHER_FORMATS:
             raise InputError(f"{path.name}: {suffix} files are not read. Use CSV, TSV, Excel, Parquet or .tsf.")
-        if suffix in _WORKBOOKS:
+        if suffix in WORKBOOKS:
             return read_workbook(path, reading.sheet)
-        return read_parquet(path) if suffix in _PARQUET else read_delimited(path, reading.encoding)
+        return read_parquet(path) if suffix in PARQUET else read_delimited(path, reading.encoding)
 
 
 @contextmanager

@@ -9,3 +9,8 @@ MAX_STEPS_PER_VALUE = 100
 FEW_STEPS = 100_000
 MAX_LABELS = 50
 """Different labels in one regressor."""
+
+SHEET_ROWS = 1_048_576
+SHEET_COLUMNS = 16_384
+SHEET_CHARACTERS = 32_767
+"""What Excel holds in a sheet, and in one of its cells."""

@@ -1,4 +1,4 @@
-"""Tables on their way out: a panel as a long frame, and any frame as a CSV."""
+"""Tables on their way out: a panel as a long frame, and any frame in the format of a file's name."""
 
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lstmsweep.objectives import Panel, Regressor
+from lstmsweep.search_spaces import InputError
 
 from ..atomic import replacing
+from ..forecast_tables import write_parquet
 from .cells import FORMULA, as_text, distinct
 from .frames import to_arrow
+from .suffixes import OTHER_FORMATS, PARQUET, WORKBOOKS
 
 _BATCH_CELLS = 1_000_000
+_TIME_COLUMNS = ("ds", "cutoff")
 
 
 def panel_frame(panel: Panel) -> pd.DataFrame:
@@ -37,15 +41,47 @@ def _cells(regressor: Regressor) -> NDArray[Any]:
     return np.array([*regressor.labels, np.nan], dtype=object)[np.nan_to_num(regressor.values, nan=-1).astype(np.int64)]
 
 
+def check_table_name(path: str | Path) -> None:
+    """Refuse a name that promises a format which `write_table` does not write."""
+    suffix = Path(path).suffix.lower()
+    if suffix != ".xlsx" and suffix in (*WORKBOOKS, *OTHER_FORMATS, ".tsf"):
+        raise InputError(
+            f"{Path(path).name}: {suffix} files are not written. End the name in .csv, .tsv, .parquet or .xlsx."
+        )
+
+
 def write_table(frame: pd.DataFrame, path: str | Path) -> None:
-    """Replace `path` with the frame as a CSV. Floats read back bit for bit, NaN is empty, and no text is a formula."""
+    """Replace `path` with the frame, as TSV, Parquet or a workbook if its name says so, and otherwise as CSV.
+
+    Floats read back bit for bit, NaN is empty, and no text is a formula.
+    """
+    check_table_name(path)
+    path = Path(path)
+    suffix = path.suffix.lower()
+    if suffix in PARQUET:
+        write_parquet(_with_typed_dates(frame), path)
+    elif suffix == ".xlsx":
+        from .sheet_writing import write_workbook  # Every study writes CSV, and need not load XlsxWriter.
+
+        write_workbook(_with_typed_dates(frame), path)
+    else:
+        _write_delimited(frame, path, "\t" if suffix == ".tsv" else ",")
+
+
+def _with_typed_dates(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with dates in place of a calendar's labels. An id that looks like a date stays text."""
+    labelled = [name for name in _TIME_COLUMNS if name in frame and frame[name].dtype.kind == "O"]
+    return frame.assign(**{name: frame[name].to_numpy().astype("datetime64[s]") for name in labelled})
+
+
+def _write_delimited(frame: pd.DataFrame, path: Path, separator: str) -> None:
     header = _spelt(pa.chunked_array([[str(name) for name in frame.columns]], pa.string()))
     rows = 1 + _BATCH_CELLS // len(frame.columns)
-    with replacing(Path(path)) as temporary, temporary.open("wb") as file:
-        file.write(f"{','.join(header.to_pylist())}\n".encode())
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        file.write(f"{separator.join(header.to_pylist())}\n".encode())
         for start in range(0, len(frame), rows):
             cells = [_spelt(to_arrow(column)) for _, column in frame.iloc[start : start + rows].items()]
-            lines = pa.chunked_array(pc.binary_join_element_wise(*cells, ",")).combine_chunks()
+            lines = pa.chunked_array(pc.binary_join_element_wise(*cells, separator)).combine_chunks()
             file.write(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer())
             file.write(b"\n")
 
