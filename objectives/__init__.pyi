@@ -18,6 +18,8 @@ from .comparisons import compare as compare
 from .deployment import FitJob as FitJob
 from .deployment import PredictJob as PredictJob
 from .encoding import Encoding as Encoding
+from .ends import default_ends as default_ends
+from .ends import shared_ends as shared_ends
 from .evaluation import NO_REGRESSORS as NO_REGRESSORS
 from .evaluation import evaluate as evaluate
 from .intervals import DEFAULT_LEVELS as DEFAULT_LEVELS
@@ -58,6 +60,5 @@ from .scores import scores_by_step as scores_by_step
 from .split import Split as Split
 from .split import block_length as block_length
 from .split import default_block as default_block
-from .split import default_ends as default_ends
 from .split import future_block as future_block
 from .split import split_panel as split_panel

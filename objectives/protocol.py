@@ -7,7 +7,7 @@ RECIPE = 1
 
 SCOPES = ("global", "category", "series")
 STRATEGIES = ("direct", "recursive")
-ENDS = ("shared", "own")
+ENDS = ("shared", "shared-by-most", "own")
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from lstmsweep.search_spaces import InputError
 
 from .arrays import Flags, Ints, ranges
 from .blocks import Block
+from .ends import block_spans, default_ends, end_lengths
 from .panel import Panel
 from .protocol import Protocol
 
@@ -29,10 +30,15 @@ class Split:
     set_aside: dict[str, tuple[str, ...]]
     """The ids of series that are not scored in full, by the reason."""
 
+    @property
+    def leaks(self) -> bool:
+        """Whether one series is trained on in a period that another is scored in."""
+        return _overlaps_training(self.validation) or _overlaps_training(self.test)
+
 
 def split_panel(panel: Panel, protocol: Protocol) -> Split:
     ends = end_lengths(panel, protocol.ends)
-    spans = _spans(panel, protocol.ends)
+    spans = block_spans(panel, protocol.ends)
     test_starts = ends - _size(protocol.test, spans)
     validation_starts = test_starts - _size(protocol.validation, spans)
     stopped = panel.lengths <= validation_starts
@@ -54,27 +60,21 @@ def split_panel(panel: Panel, protocol: Protocol) -> Split:
 
 
 def future_block(panel: Panel, protocol: Protocol) -> Block:
-    """One forecast past the end of every series. Under shared ends, one that is a little late has gaps up to the
-    panel's end; one that stopped before the study's blocks would begin is forecast from where it stopped."""
-    ends, spans = end_lengths(panel, protocol.ends), _spans(panel, protocol.ends)
+    """One forecast past the end of every series.
+
+    Under shared ends, and where most series end on one date, one that is a little late has gaps up to that date. One
+    that stopped before the study's blocks would begin is forecast from where it stopped.
+    """
+    rule = "own" if protocol.ends == "own" else default_ends(panel)
+    ends, spans = end_lengths(panel, rule), block_spans(panel, rule)
     stopped = panel.lengths <= ends - _size(protocol.test, spans) - _size(protocol.validation, spans)
     lengths = np.where(stopped, panel.lengths, np.maximum(ends, panel.lengths))
     return Block.after(panel.resized(lengths + protocol.horizon), lengths, protocol.horizon)
 
 
-def default_ends(panel: Panel) -> str:
-    """Shared, where most series end on one date."""
-    return "shared" if np.mean(panel.starts + panel.lengths == _common_end(panel)) > 0.5 else "own"
-
-
-def end_lengths(panel: Panel, ends: str) -> Ints:
-    """Each series' length up to where its blocks are counted back from."""
-    return panel.lengths if ends == "own" else _common_end(panel) - panel.starts
-
-
 def default_block(panel: Panel, horizon: int) -> str:
     """One horizon; for few series, as many more as give enough origins, within a fifth of a typical series."""
-    affordable = int(_LARGEST_DEFAULT_SHARE * np.median(_spans(panel, default_ends(panel))) / horizon)
+    affordable = int(_LARGEST_DEFAULT_SHARE * np.median(block_spans(panel, default_ends(panel))) / horizon)
     return str(horizon * max(1, min(math.ceil(_ENOUGH_ORIGINS / len(panel)), affordable)))
 
 
@@ -86,15 +86,12 @@ def block_length(given: object, option: str) -> str:
     return str(int(match[1])) if match[1] else f"{float(match[2]):g}%"
 
 
-def _common_end(panel: Panel) -> int:
-    ticks, counts = np.unique(panel.starts + panel.lengths, return_counts=True)
-    return int(ticks[counts == counts.max()][-1])
-
-
-def _spans(panel: Panel, ends: str) -> Ints:
-    """What a percentage is taken of. Shared ends need one answer for all series: the median length."""
-    lengths = end_lengths(panel, ends)
-    return lengths if ends == "own" else np.full(len(panel), int(np.median(lengths)))
+def _overlaps_training(block: Block) -> bool:
+    panel, trained, scored = block.panel, block.starts > 0, np.unique(block.series)
+    cutoffs, ends = panel.starts + block.starts, panel.starts + panel.lengths
+    begun = np.searchsorted(np.sort(panel.starts[trained]), ends[scored])
+    over = np.searchsorted(np.sort(cutoffs[trained]), cutoffs[scored], side="right")
+    return bool((begun > over).any())
 
 
 def _size(length: str, spans: Ints) -> Ints:

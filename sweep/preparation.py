@@ -18,6 +18,7 @@ from lstmsweep.objectives import (
     default_ends,
     default_metric,
     score,
+    shared_ends,
     split_panel,
 )
 from lstmsweep.search_spaces import METRICS, InputError, one_of
@@ -66,10 +67,6 @@ def read(source: Source, options: Mapping[str, Any]) -> Dataset:
     return read_data(source, reading_of(options))
 
 
-def ends_of(dataset: Dataset, options: Mapping[str, Any]) -> str:
-    return one_of(ENDS, options.get("ends") or ("own" if dataset.own_ends else default_ends(dataset.panel)), "--ends")
-
-
 def prepare(dataset: Dataset, options: Mapping[str, Any]) -> Prepared:
     panel, horizon = dataset.panel, options.get("horizon", dataset.horizon)
     if horizon is None:
@@ -81,13 +78,17 @@ def prepare(dataset: Dataset, options: Mapping[str, Any]) -> Prepared:
         test=block_length(options.get("test", max(horizon, dataset.horizon) if dataset.horizon else usual), "--test"),
         validation=block_length(options.get("validation", usual), "--validation"),
         step=options.get("step"),
-        ends=ends_of(dataset, options),
+        ends=_ends(dataset, options),
         scope=one_of(SCOPES, options.get("scope", Protocol.scope), "--scope"),
         strategy=one_of(STRATEGIES, options.get("strategy", Protocol.strategy), "--strategy"),
         seed=options.get("seed", Protocol.seed),
     )
     _refuse_impossible(panel, protocol)
     split = split_panel(panel, protocol)
+    # Positions and a competition's dates do not say which values are of one period.
+    if not (options.get("ends") or dataset.own_ends) and split.leaks:
+        protocol = replace(protocol, ends=shared_ends(panel))
+        split = split_panel(panel, protocol)
     if "metric" in options:
         metric = one_of(METRICS, options["metric"], "--metric")
     else:
@@ -97,6 +98,11 @@ def prepare(dataset: Dataset, options: Mapping[str, Any]) -> Prepared:
     if np.isnan(score(metric, split.validation, np.zeros_like(split.validation.actuals))):
         raise InputError(f"{METRICS[metric].label} has nothing to divide by on these series. Use --metric mae or rmse.")
     return Prepared(dataset, replace(protocol, metric=metric), split)
+
+
+def _ends(dataset: Dataset, options: Mapping[str, Any]) -> str:
+    ends = one_of(ENDS, options.get("ends") or ("own" if dataset.own_ends else default_ends(dataset.panel)), "--ends")
+    return ends if ends == "own" else shared_ends(dataset.panel)
 
 
 def _refuse_impossible(panel: Panel, protocol: Protocol) -> None:
