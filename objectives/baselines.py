@@ -28,6 +28,8 @@ class Baseline:
     by_default: Callable[[Panel], bool] = lambda training: True
     fitted: bool = False
     """Whether it fits a model to each series, which is slow enough to share out between workers."""
+    yardstick: bool = False
+    """Whether it is only there to be compared with, and is never recommended."""
 
 
 def baseline_forecasts(name: str, block: Block) -> tuple[Floats, int]:
@@ -154,6 +156,6 @@ BASELINES = {
     "ces": Baseline(_statsforecast("AutoCES", _LONGEST_FITTED_SEASON), _suits_ces, fitted=True),
     "arima": Baseline(_statsforecast("AutoARIMA", _LONGEST_FITTED_SEASON), lambda training: False, fitted=True),
     "imapa": Baseline(_statsforecast("IMAPA", None), is_intermittent, fitted=True),
-    "zero": Baseline(lambda block: np.zeros(1), is_intermittent),
+    "zero": Baseline(lambda block: np.zeros(1), is_intermittent, yardstick=True),
     "linear": Baseline(linear, lambda training: bool(training.regressors), fitted=True),
 }

@@ -61,6 +61,17 @@ def test_recommended_is_half_and_half_unless_another_wins_by_more_than_noise():
         assert recommendation("mae", block, clear, baselines) == (winner, {winner: 1.0})
 
 
+@pytest.mark.parametrize("demand", [0.2, 0])
+def test_a_forecast_of_next_to_nothing_is_not_recommended_on_rare_sales(demand):
+    sales = np.random.default_rng(0).poisson([0.2] * 24 + [demand] * 6, (300, 30))
+    block = split_of(panel_of(sales), 3).validation
+    levels = {"ensemble": 0.2, "zero": 0, "naive": 0.01, "imapa": 0.2}
+    forecasts = {name: np.full(block.actuals.shape, level) for name, level in levels.items()}
+    assert recommendation("mae", block, forecasts, ["zero", "naive", "imapa"])[1] == (
+        {"ensemble": 0.5, "imapa": 0.5} if demand else {"naive": 1.0}
+    )
+
+
 def test_intervals_cover_their_level_on_new_values_of_any_size():
     rows = walks(1500, 60) * 10.0 ** np.random.default_rng(4).uniform(-9, 12, (1500, 1))
     split = split_of(panel_of(rows), 6)
