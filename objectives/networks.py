@@ -15,7 +15,7 @@ from .windows import Inputs
 
 @dataclass(frozen=True)
 class Shape:
-    """All that a compiled program depends on. Networks of one shape share their programs."""
+    """The sizes of a Keras model. Networks of one shape share their programs."""
 
     bidirectional: bool
     depth: int

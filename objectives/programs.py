@@ -5,7 +5,7 @@ Every array has a leading axis of lanes: networks that run side by side, each on
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -54,7 +54,10 @@ class Rates(NamedTuple):
 
 
 class Program:
-    """A function of one lane, compiled at its first call for arrays of that call's sizes."""
+    """A function of one lane, compiled once for each set of array sizes that it is called with.
+
+    Networks of one shape need not agree on those: the longer a window, the fewer batches go into one call.
+    """
 
     def __init__(self, function: Callable[..., Any], lanes: int) -> None:
         def alone(*arguments: Any) -> Any:
@@ -62,15 +65,16 @@ class Program:
             return jax.tree.map(lambda array: array[None], result)
 
         self._function = jax.jit(jax.vmap(function) if lanes > 1 else alone)
-        self._compiled: Callable[..., Any] | None = None
+        self._compiled: dict[Hashable, Callable[..., Any]] = {}
 
     def __call__(self, *arguments: Any) -> Any:
-        if self._compiled is None:
+        sizes = tuple((array.shape, array.dtype) for array in jax.tree.leaves(arguments))
+        if sizes not in self._compiled:
             started = time.perf_counter()
-            self._compiled = compiled(self._function.lower(*arguments))
+            self._compiled[sizes] = compiled(self._function.lower(*arguments))
             Program.compile_seconds += time.perf_counter() - started
         # A call returns before its work is done. Waiting for the last one keeps batches from piling up in memory.
-        return self._compiled(*jax.block_until_ready(arguments))  # type: ignore[no-untyped-call]
+        return self._compiled[sizes](*jax.block_until_ready(arguments))  # type: ignore[no-untyped-call]
 
     compile_seconds = 0.0
     """This process's total so far."""

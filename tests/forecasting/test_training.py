@@ -1,7 +1,4 @@
-"""Training amplifies rounding, so two implementations are compared over ten steps.
-
-Those tests take programs past the cache, because a program is compiled for the number of batches in its first call.
-"""
+"""Training amplifies rounding, so two implementations are compared over ten steps."""
 
 from dataclasses import replace
 
@@ -24,6 +21,15 @@ def forecasts(task, network=NETWORK, epochs=(1,), seed=0):
     return NetworkJob(network, epochs, seed).perform(task)["forecasts"]
 
 
+def test_windows_of_one_shape_train_in_one_process_whatever_their_array_sizes():
+    task = task_of(panel_of(quarters(2, 900), 24))
+    networks = [Network("single", 8, window) for window in (400, 408)]
+    assert task.student(networks[0]).shape == task.student(networks[1]).shape
+    first, second, again = (forecasts(task, network) for network in [*networks, networks[0]])
+    assert np.isfinite(second).all()
+    np.testing.assert_array_equal(first, again)
+
+
 def ten_batches(learner, lanes):
     """Initial weights, and ten batches in each of so many lanes."""
     from lstmsweep.objectives.networks import initial_weights
@@ -42,7 +48,7 @@ def test_the_compiled_loop_agrees_with_keras_over_ten_steps(architecture):
 
     learner = task_of(panel_of(quarters(), 4)).student(Network(architecture, 8, 8, loss="mae"))
     weights, batches, counts = ten_batches(learner, 1)
-    ours = trainer.__wrapped__(learner.shape, 1, 1, 64)(
+    ours = trainer(learner.shape, 1, 1, 64)(
         State.initial(weights), batches, counts, Rates(np.float32([0.01]), np.float32([0.5]))
     )
 
@@ -61,10 +67,10 @@ def test_a_network_trained_among_many_equals_the_same_one_trained_alone():
     learner = task_of(panel_of(quarters(16), 4), scope="series").student(NETWORK)
     weights, batches, counts = ten_batches(learner, 16)
     counts[3], rates = 7, np.float32([[0.01] * 16, np.linspace(0.1, 2, 16)])
-    many = trainer.__wrapped__(learner.shape, 1, 16, 64)(State.initial(weights), batches, counts, Rates(*rates))
+    many = trainer(learner.shape, 1, 16, 64)(State.initial(weights), batches, counts, Rates(*rates))
     for lane in ([3], [11]):
         own = Batches(*(each[lane] for each in batches))
-        alone = trainer.__wrapped__(learner.shape, 1, 1, 64)(
+        alone = trainer(learner.shape, 1, 1, 64)(
             State.initial(weights[lane]), own, counts[lane], Rates(*rates[:, lane])
         )
         assert np.abs(alone.average - weights[lane]).max() > 0.03
