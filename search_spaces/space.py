@@ -96,10 +96,10 @@ class Space:
             for network in in_turns(map(self.networks, self.values["architecture"])):
                 yield network, self.values["epochs"]
 
-    def without_ranges(self, defaults: "Space") -> "Space":
-        """The space for a grid, where a setting that is a range takes its default."""
-        fixed = {key: defaults.dimensions[key] for key, each in self.dimensions.items() if isinstance(each, Range)}
-        return replace(self, dimensions=self.dimensions | fixed)
+    def without_ranges(self) -> "Space":
+        """The space for a grid, where a range stands for its two ends and its middle."""
+        points = {key: each.spread(2) for key, each in self.dimensions.items() if isinstance(each, Range)}
+        return replace(self, dimensions=self.dimensions | points)
 
     def edges(self, config: Config) -> dict[str, str]:
         """The sizes for which `config` has the "smallest" or "largest" of at least three values."""

@@ -17,7 +17,7 @@ Data = Annotated[
     str, typer.Argument(help="A file, or m3-yearly, m3-quarterly, m3-monthly or m3-other.", show_default=False)
 ]
 Directory = Annotated[Path, typer.Option("--dir", help="The folder that holds the studies.")]
-_JOBS_HELP = "Worker processes. Default: every usable core."
+_JOBS_HELP = "Worker processes. Default and limit: one for each usable core, and for each GB of memory."
 Jobs = Annotated[int | None, typer.Option(help=_JOBS_HELP)]
 
 
@@ -37,7 +37,7 @@ BUDGET = _group(
     timeout=(float, "SECONDS", "End the search then, and go on with the trials there are."),
     jobs=(int, "N", _JOBS_HELP),
     dask=(str, "ADDRESS", "Run on this Dask cluster."),
-    ahead=(int, "N", "How many trials TPE proposes before it sees their results. Default: the larger of 4 and --jobs."),
+    ahead=(int, "N", "How many trials TPE proposes before it sees their results. Default: 4."),
 )
 SPACE = _group(
     "Search space",
@@ -56,7 +56,7 @@ BLOCKS = _group(
     test=(str, "N|N%", "The length of the test block, at the end of each series."),
     validation=(str, "N|N%", "The length of the validation block, before the test block."),
     step=(int, "N", "The distance between origins in a block longer than the horizon."),
-    ends=(str, "shared|own", "Count the blocks back from the panel's last date, or from each series' own."),
+    ends=(str, "shared|own", "Count the blocks back from one date for all series, or from each series' own."),
 )
 PROTOCOL = _group(
     "Protocol",

@@ -14,7 +14,8 @@ from lstmsweep.storage import Plan, read_space_file
 from .options import MOST_TRIALS, SAMPLERS, flag, listed
 
 _SPACE_OPTIONS = ("architecture", "units", "window", "epochs")
-_FEWEST_AHEAD = 4
+_DEFAULT_AHEAD = 4
+"""The same on every machine, because it decides which results TPE sees. With more, few of 18 trials would see any."""
 
 
 def new_plan(training: Panel, protocol: Protocol, options: Mapping[str, Any], configs: list[Config]) -> Plan:
@@ -36,17 +37,17 @@ def new_plan(training: Panel, protocol: Protocol, options: Mapping[str, Any], co
         space=space,
         sampler=sampler,
         trials=space.config_count if sampler == "grid" else DEFAULT_TRIALS,
-        ahead=_FEWEST_AHEAD,
+        ahead=_DEFAULT_AHEAD,
         baselines=tuple(name for name in BASELINES if name in chosen),
         search_only=bool(options.get("search_only")),
     )
 
 
-def budgeted(plan: Plan, earlier: Plan | None, options: Mapping[str, Any], workers: int) -> Plan:
+def budgeted(plan: Plan, earlier: Plan | None, options: Mapping[str, Any], workers: int = 0) -> Plan:
     """The plan under the budget options. The same search goes on with the total and `ahead` that it had."""
     same_search = earlier and (earlier.space, earlier.sampler) == (plan.space, plan.sampler)
     trials = options.get("trials", earlier.trials if earlier and same_search else plan.trials)
-    ahead = options.get("ahead", earlier.ahead if earlier else max(plan.ahead, workers))
+    ahead = options.get("ahead", (earlier or plan).ahead)
     return replace(plan, trials=trials, ahead=ahead)
 
 
@@ -72,4 +73,4 @@ def _space(training: Panel, protocol: Protocol, options: Mapping[str, Any], grid
         except InputError as error:
             raise InputError(f"{given}: {error}") from None
     space = overridden(space, {key: options[key] for key in _SPACE_OPTIONS if key in options})
-    return space.without_ranges(defaults) if grid else space
+    return space.without_ranges() if grid else space

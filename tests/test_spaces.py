@@ -31,13 +31,27 @@ def test_a_range_holds_its_ends_and_what_is_drawn_from_it():
     assert all(isinstance(units, int) and units in space.dimensions["units"] for units in drawn)
 
 
-def test_a_grid_has_every_config_once_and_a_range_takes_its_default():
+def test_a_grid_has_every_config_once():
     usual, sizes = defaults(grid=True), {"units": "16,32,64", "window": "4,8,12", "epochs": "4,8,16,24"}
-    grid = overridden(usual, sizes | {"learning_rate": {"low": 0.1, "high": 0.2}}).without_ranges(usual)
+    grid = overridden(usual, sizes).without_ranges()
     configs = [Config(network, each) for network, epochs in grid.grid() for each in epochs]
     assert len(configs) == len(set(configs)) == grid.config_count == 108
     assert {config.network.learning_rate for config in configs} == {Network.learning_rate}
     assert all(config in grid for config in configs)
+
+
+@pytest.mark.parametrize(
+    ("key", "given", "points"),
+    [
+        ("learning_rate", {"low": 0.001, "high": 0.1}, (0.001, 0.01, 0.1)),
+        ("units", {"low": 8, "high": 128, "log": True}, (8, 32, 128)),
+        ("dropout", {"low": 0, "high": 0.4}, (0, 0.2, 0.4)),
+        ("epochs", {"low": 2, "high": 3}, (2, 3)),
+        ("window", {"low": 5, "high": 5}, (5,)),
+    ],
+)
+def test_a_grid_takes_the_ends_and_the_middle_of_a_range(key, given, points):
+    assert overridden(defaults(grid=True), {key: given}).without_ranges().values[key] == points
 
 
 def test_depth_tells_only_stacked_networks_apart():
