@@ -1,7 +1,9 @@
 """Workers on a Dask cluster. They need lstmsweep installed, and no shared disk."""
 
 import typing
-from concurrent.futures import Future
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
 from typing import Any
 
 from lstmsweep.objectives import RECIPE, Arrays, Job, Task
@@ -28,6 +30,7 @@ class ClusterWorkers:
         except TimeoutError:
             self.close()
             raise StudyError(f"The Dask cluster at {address} has no workers. Start some with `dask worker`.") from None
+        self._address = address
         self._executor = self._client.get_executor(pure=False)
         self._task: Task | None = None
         self._remote_task: Any = None
@@ -35,13 +38,15 @@ class ClusterWorkers:
 
     @property
     def size(self) -> int:
-        return max(1, sum(self._client.nthreads().values()))
+        with self._connected():
+            return max(1, sum(self._client.nthreads().values()))
 
     def submit(self, task: Task, job: Job) -> Future[Arrays]:
-        if task is not self._task:
-            # A result of its own, not scattered data: Dask copies it to each worker once, and remakes it if lost.
-            self._task, self._remote_task = task, self._client.submit(_held, task, pure=False)
-        future = self._executor.submit(_perform, job, self._remote_task, RECIPE)
+        with self._connected():
+            if task is not self._task:
+                # A result of its own, not scattered data: Dask copies it to each worker once, and remakes it if lost.
+                self._task, self._remote_task = task, self._client.submit(_held, task, pure=False)
+            future = self._executor.submit(_perform, job, self._remote_task, RECIPE)
         self._futures = [*(each for each in self._futures if not each.done()), future]
         return typing.cast(Future[Arrays], future)
 
@@ -51,6 +56,19 @@ class ClusterWorkers:
 
     def close(self) -> None:
         self._client.close()
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        """Dask cancels every job when its scheduler goes, so the retry of any of them ends here."""
+        try:
+            if self._client.status != "running":
+                raise ConnectionError
+            yield
+        except (OSError, CancelledError) as error:
+            raise StudyError(
+                f"The Dask scheduler at {self._address} was lost. Finished work is kept; start the scheduler and run "
+                "the command again."
+            ) from error
 
 
 def _held(task: Task) -> Task:

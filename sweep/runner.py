@@ -1,4 +1,8 @@
-"""Gets each job's result: from the study's folder if it was ever finished, or else from a worker, with one retry."""
+"""Gets each job's result: from the study's folder if it was ever finished, or else from a worker, with one retry.
+
+A job that runs out of memory twice is a `Failure`, which counts against its config. Any other error says nothing about
+the config, so it stops the run.
+"""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -6,17 +10,17 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import joblib
-
 from lstmsweep.objectives import Arrays, Job, Task
 from lstmsweep.reports import Progress
 from lstmsweep.search_spaces import StudyError
 from lstmsweep.storage import JobCache
 
-from .workers import LocalWorkers, Workers
+from .options import NUMBERS
+from .workers import LocalWorkers, WorkerLostError, Workers, most_workers
 
 _ATTEMPTS = 2
 _POLL_SECONDS = 0.5
+_HOW_TO_GO_ON = "Finished work is kept; run the command again."
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,8 @@ def started_workers(jobs: int | None = None, dask: str | None = None) -> Iterato
         finally:
             cluster.close()
     else:
-        local = LocalWorkers(jobs or joblib.cpu_count())
+        most = most_workers()
+        local = LocalWorkers(most if jobs is None else min(int(NUMBERS["jobs"].parse("--jobs", jobs)), most))
         try:
             yield local
         finally:
@@ -84,7 +89,7 @@ class Runner:
         """The result of a job that the study cannot do without."""
         outcome = self.outcome(job)
         if isinstance(outcome, Failure):
-            raise StudyError(f"A job failed twice: {outcome.reason}. Finished work is kept; run the command again.")
+            raise StudyError(f"A job failed twice: {outcome.reason}. {_HOW_TO_GO_ON}")
         return outcome
 
     def forget(self, job: Job) -> None:
@@ -101,7 +106,7 @@ class Runner:
 
     def abandon(self) -> None:
         """Keep what has finished, and stop the rest."""
-        for future in [each for each in self._running if each.done() and not each.exception()]:
+        for future in [each for each in self._running if each.done() and not (each.cancelled() or each.exception())]:
             self._settle(future)
         if self._running:
             self.workers.stop()
@@ -115,12 +120,28 @@ class Runner:
         except Exception as error:
             if attempt < _ATTEMPTS:
                 self._running[self.workers.submit(self.task, job)] = job, attempt + 1
+            elif _lacked_memory(error):
+                self._done[job] = Failure(_first_line(error))
             else:
-                self._done[job] = Failure((str(error).strip() or type(error).__name__).splitlines()[0][:300])
+                cause = f"{type(error).__name__}: {_first_line(error)}"
+                raise StudyError(f"A job could not be finished ({cause}). {_HOW_TO_GO_ON}") from error
             return
         self._done[job] = result
         if self._cache:
-            self._cache.put(self._key(job), result)
+            try:
+                self._cache.put(self._key(job), result)
+            except OSError as error:
+                raise StudyError(f"Cannot store a result: {error.strerror or error}. {_HOW_TO_GO_ON}") from error
 
     def _key(self, job: Job) -> str:
         return f"{self.task.name} {job!r}"
+
+
+def _lacked_memory(error: Exception) -> bool:
+    # Dask is optional and JAX stays out of this process, so their errors are told by name and by code.
+    theirs = type(error).__name__ == "KilledWorker" or "RESOURCE_EXHAUSTED" in str(error)
+    return theirs or isinstance(error, WorkerLostError | MemoryError)
+
+
+def _first_line(error: Exception) -> str:
+    return (str(error).strip() or type(error).__name__).splitlines()[0][:300]

@@ -24,7 +24,10 @@ def start(coordinator: int) -> None:
     gc.disable()  # Modules are never garbage, and looking through them again and again slows the start.
     # Keras would spend a third of the start on SciPy's signal processing, for its audio reader. It can do without.
     sys.modules["scipy.signal"] = None  # type: ignore[assignment]
-    importlib.import_module("lstmsweep.objectives.training")  # Before loky takes the size that it measures growth from.
+    # Import before loky takes the size that it measures growth from. An error here would be printed as a traceback;
+    # the first job that needs the module meets it again, and reports it.
+    with suppress(Exception):
+        importlib.import_module("lstmsweep.objectives.training")
     del sys.modules["scipy.signal"]
     gc.freeze()
     gc.enable()

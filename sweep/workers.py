@@ -9,6 +9,8 @@ from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
+import joblib
+import psutil
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from lstmsweep.objectives import Arrays, Job, Task
@@ -24,6 +26,12 @@ _ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
 }
+_BYTES_PER_WORKER = 10**9
+
+
+def most_workers() -> int:
+    """How many this machine can keep busy. More would only share its cores, and each holds its own JAX and data."""
+    return max(1, min(int(joblib.cpu_count()), psutil.virtual_memory().total // _BYTES_PER_WORKER))
 
 
 class WorkerLostError(Exception):
@@ -114,7 +122,10 @@ class _Process:
             return typing.cast(Arrays, self._call(job, task))
         except BrokenProcessPool as error:
             self.kill()
-            raise WorkerLostError from error
+            # A system that is out of memory sends SIGKILL. loky gives the signal in its message alone.
+            if "SIGKILL" in str(error):
+                raise WorkerLostError from error
+            raise ChildProcessError("a worker process crashed") from error
 
     def kill(self) -> None:
         with self._lock:
