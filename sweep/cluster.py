@@ -1,5 +1,6 @@
 """Workers on a Dask cluster. They need lstmsweep installed, and no shared disk."""
 
+import logging
 import typing
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
@@ -55,7 +56,13 @@ class ClusterWorkers:
             future.cancel()
 
     def close(self) -> None:
-        self._client.close()
+        # A client that is trying to reconnect logs a traceback as it is closed.
+        log = logging.getLogger("distributed.client")
+        was_disabled, log.disabled = log.disabled, True
+        try:
+            self._client.close()
+        finally:
+            log.disabled = was_disabled
 
     @contextmanager
     def _connected(self) -> Iterator[None]:
