@@ -1,6 +1,5 @@
 """Text files with commas, semicolons, tabs or bars between their cells."""
 
-import codecs
 import csv
 import re
 from collections import Counter
@@ -13,31 +12,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from bs4.dammit import UnicodeDammit
 
 from lstmsweep.search_spaces import InputError
 
 from .cells import kind_of
+from .decoding import read_text
+from .limits import check_width
 from .margins import HEAD_ROWS, columns_of, cut_table, find_top
 from .phrases import quoted
-from .records import Facts
 from .table import Table
 
 _SEPARATORS = ",;\t|"
 _HEAD_CHARACTERS = 1 << 23
 _LINE_END = r"\r\n?|\n"
-
-
-def read_text(path: Path, encoding: str | None) -> tuple[str, Facts]:
-    """A file's text, and its encoding where that is not UTF-8."""
-    try:
-        stated = [codecs.lookup(encoding).name] if encoding else []
-    except LookupError:
-        raise InputError(f"--encoding {quoted(encoding)} is not known. Use a name like cp1251 or shift_jis.") from None
-    decoded = UnicodeDammit(path.read_bytes() or b"\n", stated, user_encodings=["utf-8", "windows-1252", "latin-1"])
-    text = decoded.unicode_markup or ""
-    facts = (("encoding", f"{decoded.original_encoding}; if names look wrong, give --encoding"),)
-    return text, () if decoded.original_encoding == "utf-8" else facts
 
 
 def read_delimited(path: Path, encoding: str | None) -> Table:
@@ -49,6 +36,7 @@ def read_delimited(path: Path, encoding: str | None) -> Table:
             text = re.sub(f'(?<=[{separator}]) +"', '"', text)  # Arrow sees a quote only at the start of a cell.
             start = text[:_HEAD_CHARACTERS]
         head = _rows(start, separator, HEAD_ROWS)
+        check_width(path.name, max(map(len, head), default=0))
         top = find_top(head)
         if top is None:
             found = f"It starts with {quoted(start.strip()[:60])}" if start.strip() else "It is empty"
@@ -61,7 +49,7 @@ def read_delimited(path: Path, encoding: str | None) -> Table:
         body = pa.py_buffer(text.encode())[len("".join(islice(_lines(start), above)).encode()) :]
         unbalanced = '"' in text and text.count('"') % 2 == 1
         del text
-        columns = _columns(body, separator, max(widths, key=widths.__getitem__, default=1))
+        columns = _columns(path.name, body, separator, max(widths, key=widths.__getitem__, default=1))
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(
             f"{path.name} cannot be split into cells: {quoted(error)}. Close any open quote, or save it again as CSV."
@@ -100,7 +88,7 @@ def _is_loose(cell: str) -> bool:
     return kind_of(cell) == "text" or (kind_of(cell) == "date" and re.match(r"[^:]*,(\S| \d{1,2}$)", cell) is not None)
 
 
-def _columns(body: pa.Buffer, separator: str, width: int) -> list[pa.ChunkedArray]:
+def _columns(source: str, body: pa.Buffer, separator: str, width: int) -> list[pa.ChunkedArray]:
     """Every row as text, empty ones too. Arrow reads the rows of the usual width, and sets the others aside."""
     others: dict[int, str] = {}
 
@@ -127,7 +115,9 @@ def _columns(body: pa.Buffer, separator: str, width: int) -> list[pa.ChunkedArra
     ).columns
     if not others:
         return columns
-    size, extra = len(columns[0]), columns_of([_rows(text, separator)[0] for text in others.values()], width)
+    rows = [_rows(text, separator)[0] for text in others.values()]
+    check_width(source, max(map(len, rows)))
+    size, extra = len(columns[0]), columns_of(rows, width)
     columns += [pa.chunked_array([pa.nulls(size, pa.string())])] * (len(extra) - width)
     order = np.insert(np.arange(size), np.array(list(others)) - np.arange(len(others)), size + np.arange(len(others)))
     return [

@@ -11,17 +11,19 @@ import pyarrow.parquet
 from lstmsweep.search_spaces import InputError
 
 from .cells import names_of
-from .limits import MAX_STEPS
+from .limits import MAX_COLUMNS, MAX_STEPS, check_width
 from .phrases import quoted
 from .table import Table
 
 
 def read_parquet(path: Path) -> Table:
     try:
-        rows = pyarrow.parquet.read_metadata(path).num_rows
-        frame = pd.read_parquet(path) if rows <= MAX_STEPS else None
+        metadata = pyarrow.parquet.read_metadata(path)
+        rows, columns = metadata.num_rows, metadata.num_columns
+        frame = pd.read_parquet(path) if rows <= MAX_STEPS and columns <= MAX_COLUMNS else None
     except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError(f"{path.name} cannot be read as Parquet: {quoted(error)}. Export it again.") from None
+    check_width(path.name, columns)
     if frame is None:
         raise InputError(f"{path.name} has {rows:,} rows, and the limit is {MAX_STEPS:,}. Save a part of it.")
     return read_frame(frame, path.name)
@@ -31,6 +33,7 @@ def read_frame(frame: pd.DataFrame, source: str) -> Table:
     """A frame's columns, after those levels of its index that do more than count its rows."""
     if frame.empty:
         raise InputError(f"{source} has no rows of data.")
+    check_width(source, len(frame.columns))
     levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
     parts = [
         (level.name, level.to_series())

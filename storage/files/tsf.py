@@ -13,7 +13,7 @@ from lstmsweep.search_spaces import InputError
 from ..dataset import Reading
 from .cells import names_of
 from .days import DAY
-from .delimited import read_text
+from .decoding import read_text
 from .headers import CATEGORY_NAMES
 from .margins import columns_of
 from .numbers import read_numbers

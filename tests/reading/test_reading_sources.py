@@ -39,6 +39,22 @@ def test_another_encoding(series, refusal):
     assert "--encoding" in refusal(text, encoding="klingon")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Ü", "£", "°C", "½", "ÅÄÖ", "Müller’s"])
+def test_a_few_letters_are_enough_for_the_guess(series, encoding, name):
+    assert list(series(f"store,year,sales\n{name},2020,1\n{name},2021,2\n".encode(encoding))) == [name]
+
+
+def test_a_named_encoding_is_obeyed_or_refused(series, refusal):
+    text = "id,t,y\nBern,1,5\nZürich,1,6\n"
+    assert list(series(text, encoding="cp1252")) == ["Bern", "ZÃ¼rich"]
+    assert list(series(text.encode("utf-8-sig"), encoding="UTF8")) == ["Bern", "Zürich"]
+    assert 'line 3 is not in the encoding "utf-8"' in refusal(text.encode("cp1252"), encoding="utf-8")
+    assert "--encoding" in refusal(text.encode("utf-16"), encoding="utf-8")
+    assert "--encoding" in refusal(text, encoding="hex")
+    assert "--encoding" in refusal(text.encode("cp850"))
+
+
 def test_tsf(read, series, refusal):
     assert series(TSF.encode("latin-1"), name="shop.tsf") == {
         "T1": {"1975-04-01": 940.66, "1975-07-01": None, "1975-10-01": 3},
