@@ -15,11 +15,18 @@ from .m3 import M3_NAMES, read_m3
 if TYPE_CHECKING:
     import pandas as pd
 
+MAX_SEASON = 100_000
+"""Above a day of seconds, and a year of quarter-hours."""
+
 
 def read_data(source: "str | Path | pd.DataFrame", reading: Reading) -> Dataset:
     """The part of `source` that `reading` keeps, as a panel. Anything wrong with either is an `InputError`."""
-    if reading.season is not None and reading.season < 1:
-        raise InputError(f"--season is {reading.season}. Give the steps in one season, or 1 for no season.")
+    if reading.season is not None and not 1 <= reading.season <= MAX_SEASON:
+        raise InputError(
+            f"--season is {reading.season:,}. Give the steps in one season, up to {MAX_SEASON:,}, or 1 for no season."
+        )
+    if reading.absent not in (None, "gap", "zero"):
+        raise InputError(f'--absent is "{reading.absent}". Use gap or zero.')
     name = str(source).strip().lower() if isinstance(source, str | Path) else ""
     if name in M3_NAMES:
         dataset = _read_built_in(name, reading)
@@ -42,7 +49,7 @@ def _read_built_in(name: str, reading: Reading) -> Dataset:
     if reading.regressors or reading.past_regressors:
         raise InputError(f"{name} has no regressors. Leave out --regressors and --past-regressors.")
     dataset = read_m3(name)
-    if not reading.keeps_part:
+    if not reading.keeps_part and reading.absent != "zero":
         return dataset
     from .files.assembly import assemble
     from .files.records import records_of

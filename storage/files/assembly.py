@@ -8,19 +8,24 @@ from lstmsweep.objectives import ALL, Calendar, Floats, Ints, Panel, Texts, offs
 from lstmsweep.search_spaces import InputError
 
 from ..dataset import Dataset, Reading
+from .absences import with_zeros
 from .aliases import without_aliases
 from .doubts import doubts
-from .frequency import infer_calendar
+from .frequency import calendar_of, ticks_on
 from .keeping import keep
 from .limits import FEW_STEPS, MAX_SERIES, MAX_STEPS, MAX_STEPS_PER_VALUE
 from .phrases import listed, quoted
-from .records import Labels, Records, ascending, present
+from .records import Labels, Records, present
 from .repeats import without_repeats
+from .tills import refuse_till
 
 
 def assemble(name: str, records: Records, reading: Reading) -> Dataset:
-    records = keep(_with_clear_categories(without_aliases(records)), reading)
-    calendar = records.calendar or _calendar(records)
+    records = _with_clear_categories(without_aliases(records))
+    if reading.absent == "zero" and records.own_ends:
+        raise InputError(f"{records.source} lists every step of its series. Leave out --absent zero.")
+    records = with_zeros(records, reading) if reading.absent == "zero" else keep(records, reading)
+    calendar = calendar_of(records)
     ticks = ticks_on(calendar, records)
     ids, observed = records.ids.names, ~np.isnan(records.values)
     if not observed.any():
@@ -48,33 +53,11 @@ def assemble(name: str, records: Records, reading: Reading) -> Dataset:
     regressors = tuple(replace(regressor, values=placed(regressor.values)) for regressor in records.regressors)
     values, offsets = placed(records.values), offsets_of(lengths[filled])
     panel = Panel(ids[filled], categories[filled], values, offsets, firsts[filled], calendar, regressors)
+    if reading.absent is None:
+        refuse_till(records.source, panel, slots)
     dropped = (("series with no values", listed(empty)),) if empty.size else ()
     facts = records.facts + records.times.facts + dropped + doubts(panel)
     return Dataset(name, panel, records.horizon, records.own_ends or not calendar.dated, facts)
-
-
-def _calendar(records: Records) -> Calendar:
-    times = records.times
-    stamps = ascending(times.stamps[present(times.codes, len(times.stamps))])
-    if len(stamps) < 2 and times.dated:
-        raise InputError(
-            f"{records.source}: every value is dated {times.label(0)}, and a series needs several dates. "
-            "Check --time-column, --start and --end."
-        )
-    return infer_calendar(stamps, times.dated)
-
-
-def ticks_on(calendar: Calendar, records: Records) -> Ints:
-    """Each record's tick. A time between two ticks is an error."""
-    times = records.times
-    ticks, past = calendar.locate(times.stamps)
-    if past.any() and (stray := (past != 0)[times.codes]).any():
-        record = int(np.argmax(stray))
-        raise InputError(
-            f"{records.source}: {times.label(record)} ({records.where(record)}) falls between the {calendar.name} "
-            "steps of the other times. Correct it, or resample the data to one regular frequency."
-        )
-    return ticks[times.codes]
 
 
 def _check_size(records: Records, calendar: Calendar, ticks: Ints, lengths: Ints) -> None:

@@ -5,9 +5,37 @@ from dataclasses import replace
 import numpy as np
 
 from lstmsweep.objectives import Calendar, Ints
+from lstmsweep.search_spaces import InputError
 
 from .days import DAY
-from .records import ascending
+from .records import Records, ascending, present
+
+
+def calendar_of(records: Records) -> Calendar:
+    """The calendar that the source states, or else the one that its times lie on."""
+    if records.calendar:
+        return records.calendar
+    times = records.times
+    stamps = ascending(times.stamps[present(times.codes, len(times.stamps))])
+    if len(stamps) < 2 and times.dated:
+        raise InputError(
+            f"{records.source}: every value is dated {times.label(0)}, and a series needs several dates. "
+            "Check --time-column, --start and --end."
+        )
+    return infer_calendar(stamps, times.dated)
+
+
+def ticks_on(calendar: Calendar, records: Records) -> Ints:
+    """Each record's tick. A time between two ticks is an error."""
+    times = records.times
+    ticks, past = calendar.locate(times.stamps)
+    if past.any() and (stray := (past != 0)[times.codes]).any():
+        record = int(np.argmax(stray))
+        raise InputError(
+            f"{records.source}: {times.label(record)} ({records.where(record)}) falls between the {calendar.name} "
+            "steps of the other times. Correct it, or resample the data to one regular frequency."
+        )
+    return ticks[times.codes]
 
 
 def infer_calendar(stamps: Ints, dated: bool) -> Calendar:

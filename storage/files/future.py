@@ -9,8 +9,8 @@ import pandas as pd
 from lstmsweep.objectives import Ints, Panel, ranges
 
 from ..dataset import Reading
-from .assembly import ticks_on
 from .formats import read_table
+from .frequency import ticks_on
 from .headers import ID_NAMES
 from .phrases import quoted
 from .records import Labels, Records, present

@@ -29,10 +29,8 @@ def keep(records: Records, reading: Reading) -> Records:
         kept &= ~_among(source, records.ids, reading.exclude, "series", "--exclude")
     if not kept.any():
         raise InputError(f"{source}: --category, --series and --exclude leave no series. Leave one of them out.")
-    if reading.start:
-        kept &= (times.stamps >= _period(reading.start, "--start", times.dated, reading.date_order)[0])[times.codes]
-    if reading.end:
-        kept &= (times.stamps < _period(reading.end, "--end", times.dated, reading.date_order)[1])[times.codes]
+    start, stop = stretch(reading, times.dated)
+    kept &= ((times.stamps >= start) & (times.stamps < stop))[times.codes]
     if not kept.any():
         stamps = times.stamps[times.codes]
         raise InputError(
@@ -40,6 +38,13 @@ def keep(records: Records, reading: Reading) -> Records:
             f"The data runs from {times.label(int(stamps.argmin()))} to {times.label(int(stamps.argmax()))}."
         )
     return records.only(kept)
+
+
+def stretch(reading: Reading, dated: bool) -> tuple[int, int]:
+    """The first stamp that --start keeps, and the first that --end does not."""
+    start = _period(reading.start, "--start", dated, reading.date_order)[0] if reading.start else np.iinfo(np.int64).min
+    stop = _period(reading.end, "--end", dated, reading.date_order)[1] if reading.end else np.iinfo(np.int64).max
+    return start, stop
 
 
 def _among(source: str, labels: Labels, wanted: Sequence[str], noun: str, option: str) -> Flags:

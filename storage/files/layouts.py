@@ -9,6 +9,7 @@ import pyarrow as pa
 from lstmsweep.objectives import Calendar, Floats, Ints
 
 from ..dataset import Reading
+from .absences import without_blanks
 from .cells import as_text, labels_of
 from .headers import HORIZON_NAMES, ID_NAMES, TIME_NAMES, YEAR_NAMES, dated_columns, first_month, numbered_columns
 from .numbers import read_numbers
@@ -87,6 +88,10 @@ def to_records(table: Table, reading: Reading) -> Records:
         tuple(read_regressor(table, column, known, reading) for column, known in named.regressors.items()),
         facts=_facts(table, layout, named, category, unused) + spelling,
     )
+    if reading.absent == "zero":
+        if not layout.time_columns and layout.name != "a row per series":
+            raise table.error("no column holds times, so no step is absent. Give --time-column, or leave out --absent.")
+        records = without_blanks(records, table, layout.values)
     return _with_stated_protocol(records, table, free) if width > 1 and layout.id_columns else records
 
 

@@ -26,6 +26,10 @@ class Labels:
     def at(self, index: Ints) -> "Labels":
         return replace(self, codes=self.codes[index])
 
+    def followed_by(self, other: "Labels") -> "Labels":
+        """These records and then those of `other`, which has the same names."""
+        return replace(self, codes=np.concatenate([self.codes, other.codes]))
+
 
 @dataclass(frozen=True, eq=False)
 class Times:
