@@ -9,6 +9,7 @@ from lstmsweep.objectives import Calendar, Ints, Regressor, offsets_of, ranges
 from lstmsweep.search_spaces import InputError
 
 from ..dataset import Reading
+from .cells import is_blank
 from .frequency import calendar_of, ticks_on
 from .keeping import keep, stretch
 from .limits import FEW_STEPS, MAX_STEPS, MAX_STEPS_PER_VALUE
@@ -20,7 +21,7 @@ def without_blanks(records: Records, table: Table, columns: list[int]) -> Record
     """A pivot table leaves a cell blank where a long table has no row. A series of blanks stays, to be named."""
     if len(columns) == 1:
         return records
-    filled = np.concatenate([np.asarray(table.columns[column].is_valid()) for column in columns])
+    filled = ~np.concatenate([np.asarray(is_blank(table.columns[column])) for column in columns])
     ids = records.ids
     return records.only(filled | ~present(ids.codes[filled], len(ids.names))[ids.codes])
 

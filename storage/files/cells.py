@@ -58,6 +58,11 @@ def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.fill_null(cells.cast(pa.string()), "")
 
 
+def is_blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Whether each cell holds nothing, or only spaces."""
+    return pc.fill_null(pc.utf8_is_space(cells), True) if cells.type == pa.string() else cells.is_null()
+
+
 def converted(cells: pa.Array | pa.ChunkedArray, to: pa.DataType) -> pa.Array | pa.ChunkedArray | None:
     """The cells as another type, or None if any of them does not convert."""
     try:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from lstmsweep.objectives import Ints
 from lstmsweep.search_spaces import InputError
 
-from .cells import Kind, commonest_kind, kind_of, names_of
+from .cells import Kind, commonest_kind, is_blank, kind_of, names_of
 from .headers import ROLE_NAMES, counts_periods
 from .phrases import listed
 from .table import Table
@@ -132,7 +132,7 @@ def cut_table(
 def _filled_rows(columns: Sequence[pa.ChunkedArray]) -> Ints:
     empty = None
     for cells in columns:
-        blank = pc.fill_null(pc.utf8_is_space(cells), True)
+        blank = is_blank(cells)
         empty = blank if empty is None else pc.and_(empty, blank)
         if not pc.any(empty).as_py():
             break

@@ -101,7 +101,7 @@ def test_a_stray_date_is_named_and_can_be_cut_off(series, refusal):
 
 
 def test_a_pivot_tables_blank_is_absent_and_its_mark_is_a_gap(series):
-    found = series("date,a,b\n2024-01-01,1,\n2024-01-02,NA,2\n2024-01-04,3,\n", absent="zero")
+    found = series("date,a,b\n2024-01-01,1,\n2024-01-02,NA,2\n2024-01-04,3, \n", absent="zero")
     assert {name: list(values.values()) for name, values in found.items()} == {"a": [1, None, 0, 3], "b": [2, 0, 0]}
 
 
