@@ -19,7 +19,9 @@ def repeat_command(results: Results) -> str:
 def next_step(results: Results) -> tuple[str, str]:
     """What to do with a study in this state, and the command that does it."""
     name = results.summary.name
-    if results.state == "finished":
+    if results.summary.extension and not results.running:
+        return "Go on with the extension", _command(results, "lstmsweep", "resume", name)
+    if results.state == "finished" and not results.searched_since_test:
         return "Save the recommended model", _command(results, "lstmsweep", "export", name, "--model", f"{name}-model")
     if results.state == "running":
         return "Bring this report up to date", _command(results, "lstmsweep", "report", name)

@@ -32,7 +32,7 @@ _UNLIMITED_WIDTH = 100_000
 
 def print_study(results: Results, markdown: bool = False) -> None:
     if markdown:
-        _write(study_markdown(results))
+        print(study_markdown(results))
         return
     screen = _Screen()
     _show_study(screen, results, _TOP, top_in_category=3)
@@ -43,7 +43,7 @@ def print_suite(
     folder: StudyFolder, studies: Sequence[Results], scores: Mapping[str, float], markdown: bool = False
 ) -> None:
     if markdown:
-        _write(suite_markdown(folder.name, studies, scores))
+        print(suite_markdown(folder.name, studies, scores))
         return
     screen = _Screen()
     for results in studies:
@@ -60,7 +60,7 @@ def print_list(studies: Sequence[Results], errors: Sequence[str]) -> None:
     if studies:
         _Screen().grid(study_list(studies))
     elif not errors:
-        _write("There are no studies here. Start one with `lstmsweep run`, or name another folder with --dir.")
+        print("There are no studies here. Start one with `lstmsweep run`, or name another folder with --dir.")
     for error in errors:
         print(printable(error), file=sys.stderr)
 
@@ -125,10 +125,4 @@ class _Screen:
     def _print(self, renderable: Text | Grid, soft_wrap: bool = False) -> None:
         with self._console.capture() as captured:
             self._console.print(renderable, soft_wrap=soft_wrap)
-        _write("\n".join(line.rstrip() for line in captured.get().splitlines()))
-
-
-def _write(text: str) -> None:
-    """A name that the output's encoding lacks is spelt out, and costs nobody their results."""
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
+        print("\n".join(line.rstrip() for line in captured.get().splitlines()))

@@ -71,6 +71,14 @@ def findings(results: Results) -> list[str]:
 def cautions(results: Results) -> list[str]:
     """What a reader must know before trusting the rest."""
     summary, found = results.summary, []
+    if summary.extension:
+        state = "is running" if results.running else "was interrupted"
+        found.append(f"An extension of this study {state}. These are the results from before it.")
+    elif results.searched_since_test and summary.candidates:
+        found.append(
+            f"The search has gone on since the test. The choices and test scores are those that were made from "
+            f"{counted(summary.candidates.trials, 'earlier trial')}."
+        )
     if summary.looks > 1 and summary.test:
         found.append(
             f"The test block has been looked at {summary.looks} times. Choices made after the first look may have "

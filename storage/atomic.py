@@ -1,6 +1,7 @@
 """Replace a file in one step, so that a reader or a crash never meets half of it."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,12 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def intended_name(name: str) -> str:
+    """The name that a temporary file of `replacing` was to get. Any other name is returned as it is."""
+    match = re.fullmatch(r"\.(.+)\.\d+\.part", name)
+    return match[1] if match else name
 
 
 def write_text(text: str, path: Path) -> None:

@@ -1,18 +1,23 @@
 """The results of finished jobs, so that an interrupted or extended study repeats none of them."""
 
 import hashlib
+import re
 from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
 
-from lstmsweep.objectives import Arrays
+from lstmsweep.objectives import RECIPE, Arrays
 
-from .atomic import replacing
+from .atomic import intended_name, replacing
+
+
+def is_job_file(name: str) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]{24}\.npz", intended_name(name)))
 
 
 class JobCache:
-    """Jobs are pure and a study's data never changes, so a job's own description is its key."""
+    """Jobs are pure and a study's data never changes, so the recipe and a job's description are its key."""
 
     def __init__(self, directory: Path) -> None:
         self._directory = directory
@@ -36,9 +41,11 @@ class JobCache:
     def prune(self) -> None:
         """Remove every result that this run has not asked for."""
         for path in set(self._directory.glob("*")) - self._used:
-            path.unlink()
+            if is_job_file(path.name):
+                path.unlink()
 
     def _path(self, key: str) -> Path:
-        path = self._directory / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.npz"
+        digest = hashlib.sha256(f"{RECIPE} {key}".encode()).hexdigest()
+        path = self._directory / f"{digest[:24]}.npz"
         self._used.add(path)
         return path

@@ -1,6 +1,8 @@
 """A saved model's folder: `manifest.json`, a `.keras` file for each member, and every network's weights."""
 
 import hashlib
+import math
+import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lstmsweep.objectives import Calendar, Calibration, Encoding, Member, Protocol, Singles
+from lstmsweep.objectives import BASELINES, Calendar, Calibration, Encoding, Member, Protocol, Singles
 from lstmsweep.search_spaces import InputError
 
-from .documents import read_document, write_document
+from .documents import blaming, has_keys, parsed, read_fields, write_document
+from .format_1_checks import check_members, check_protocol, require
 
-MODEL_FORMAT = 1
 _MANIFEST, _WEIGHTS = "manifest.json", "weights.npz"
 
 
@@ -41,13 +43,19 @@ class Manifest:
     """The SHA-256 of each other file of the model."""
 
 
+def is_model_file(path: Path) -> bool:
+    """Whether `path` has the name of one of a model's files, and lies in a model's folder."""
+    named = re.fullmatch(r"manifest\.json|weights\.npz|network-\d+\.keras", path.name.lower())
+    return bool(named) and has_keys(path.with_name(_MANIFEST), "format", "members", "files")
+
+
 def refuse_foreign(path: Path) -> None:
     """Raise unless `path` is free, empty, or holds a model of ours and nothing else."""
     if not path.exists():
         return
     try:
-        held = {each.name for each in path.iterdir()}
-        ours = not held or held <= {_MANIFEST, *_manifest(path).files}
+        held = list(path.iterdir())
+        ours = not held or (all(map(is_model_file, held)) and len(held) <= 1 + len(_manifest(path).files))
     except (InputError, NotADirectoryError):
         ours = False
     if not ours:
@@ -67,7 +75,7 @@ def write_model(path: Path, manifest: Manifest, weights: Sequence[Singles], kera
             (new / f"network-{index}.keras").write_bytes(content)
         np.savez(new / _WEIGHTS, *weights, allow_pickle=False)
         manifest = replace(manifest, files={file.name: _checksum(file) for file in sorted(new.iterdir())})
-        write_document(new / _MANIFEST, manifest, MODEL_FORMAT)
+        write_document(new / _MANIFEST, manifest)
         refuse_foreign(path)
         try:
             if path.exists():
@@ -103,4 +111,20 @@ def _manifest(path: Path) -> Manifest:
         raise InputError(
             f"{path} is not a saved model: it has no {_MANIFEST}. Save one with `lstmsweep export --model`."
         )
-    return read_document(path / _MANIFEST, Manifest, MODEL_FORMAT)
+    fields = read_fields(path / _MANIFEST)
+    with blaming(path / _MANIFEST):
+        manifest = parsed(fields, Manifest)
+        if fields["format"] == 1:
+            _check_format_1(manifest)
+    return manifest
+
+
+def _check_format_1(manifest: Manifest) -> None:
+    check_protocol(manifest.protocol, manifest.calendar, manifest.calibration)
+    check_members(manifest.members)
+    shares = [manifest.networks_weight, *manifest.baseline_weights.values()]
+    require(min(shares) >= 0 and math.isclose(sum(shares), 1), "the weights do not add up to 1")
+    require(bool(manifest.members) == bool(manifest.networks_weight), "the members do not match their weight")
+    require(manifest.baseline_weights.keys() <= BASELINES.keys(), "it names an unknown baseline")
+    named = {*manifest.regressors, *manifest.past_regressors}
+    require({column.regressor for column in manifest.encoding.columns} <= named, "it reads an unknown regressor")

@@ -34,6 +34,14 @@ def write_panel(panel: Panel, path: Path) -> None:
         pq.write_table(pa.table(columns, metadata={"lstmsweep": json.dumps(_description(panel))}), file)
 
 
+def is_panel_file(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return b"lstmsweep" in (pq.read_schema(file).metadata or {})
+    except (pa.ArrowException, OSError):
+        return False
+
+
 def read_panel(path: Path, expected_fingerprint: str) -> Panel:
     damaged = InputError(f"{path} is missing or damaged. Repeat the study's `run` command to write it again.")
     try:

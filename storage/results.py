@@ -1,38 +1,61 @@
 """A stored study, read back: all that a report, an export or a Python caller needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from lstmsweep.objectives import ALL, Entry, Floats, Panel, Split, Trial, leaderboards, split_panel
-from lstmsweep.search_spaces import SETTINGS, Config
+from lstmsweep.search_spaces import SETTINGS, Config, InputError
 
-from .database import FILE_NAME, Database
 from .folder import StudyFolder
 from .forecast_tables import read_parquet
 from .panel_file import read_panel
-from .summary import Summary
+from .summary import Candidates, Summary
+from .trials import read_trials
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
     folder: StudyFolder
     summary: Summary
-    trials: list[Trial]
-    """Every stored trial, those outside the present space too."""
+    found_trials: list[Trial] | None
+    """None for a study of format 1 that has been parted from its database."""
     running: bool = False
 
     @classmethod
     def load(cls, folder: StudyFolder) -> "Results":
-        summary = folder.summary()
-        trials = Database(folder.directory).trials(folder.name) if (folder.directory / FILE_NAME).exists() else []
-        return cls(folder, summary, trials, folder.is_running)
+        """The study as it stands, in any state and of any released format."""
+        with folder.locked_if_free() as held:
+            return replace(cls.read(folder, writable=held), running=not held and folder.is_running)
+
+    @classmethod
+    def read(cls, folder: StudyFolder, writable: bool) -> "Results":
+        """With `writable`, the caller holds the lock, and the folder is first brought up to date."""
+        if writable:
+            folder.finish_replacing()
+        fields = folder.summary_fields()
+        if fields["format"] == 1:
+            from .format_1 import migrated_study  # It imports Optuna, which is slow.
+
+            return cls(folder, *migrated_study(folder, fields, writable))
+        summary = folder.parsed_summary(fields)
+        return cls(folder, summary, read_trials(folder.trials_file, summary.trials))
+
+    @property
+    def trials(self) -> list[Trial]:
+        """Every stored trial, those outside the present space too."""
+        if self.found_trials is None:
+            raise InputError(
+                f'The trials of the study "{self.folder.name}" cannot be found. The release that made it kept them in '
+                f"the studies.db beside its folder: put that file in {self.folder.directory}. Nothing was changed."
+            )
+        return self.found_trials
 
     @property
     def state(self) -> str:
-        """One of "running", "interrupted", "search only" and "finished"."""
+        """One of "running", "interrupted", "search only" and "finished". An extension leaves a study finished."""
         if self.summary.test:
             return "finished"
         if self.running:
@@ -41,12 +64,18 @@ class Results:
 
     @cached_property
     def counted(self) -> list[Trial]:
-        """The trials in the present space, failed ones too."""
-        return [trial for trial in self.trials if trial.config in self.summary.plan.space]
+        """The trials in the present space, failed ones too. Those of an extension count once it is done."""
+        trials = self.trials[: self.summary.trials] if self.summary.extension else self.trials
+        return [trial for trial in trials if trial.config in self.summary.plan.space]
+
+    @property
+    def searched_since_test(self) -> bool:
+        """Whether --search-only has changed the leaderboards since the selection was made and tested."""
+        return self.summary.candidates not in (None, Candidates.of(self.summary.plan, self.counted))
 
     @cached_property
     def leaderboards(self) -> dict[str, list[Entry]]:
-        return leaderboards(self.trials, self.summary.plan.space)
+        return leaderboards(self.counted, self.summary.plan.space)
 
     @cached_property
     def panel(self) -> Panel:

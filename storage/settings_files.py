@@ -19,7 +19,7 @@ def read_config_file(path: Path) -> Any:
 
 def _parsed(path: Path, parse: Callable[[str], Any], language: str) -> Any:
     try:
-        return parse(path.read_text(encoding="utf-8-sig"))
+        return parse(path.expanduser().read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:

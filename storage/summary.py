@@ -1,11 +1,9 @@
 """The contents of `summary.json`."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
-from lstmsweep.objectives import Calendar, Evaluation, Protocol, Selection
+from lstmsweep.objectives import Calendar, Evaluation, Protocol, Selection, Trial
 from lstmsweep.search_spaces import Space
-
-STUDY_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,31 @@ class Plan:
     ahead: int
     baselines: tuple[str, ...]
     search_only: bool
+    timeout: float | None = None
+    """The seconds after which the search ends, with the trials that it has."""
+
+
+@dataclass(frozen=True)
+class Extension:
+    """What a tested study has since been asked to do. It takes the place of the study's plan once it is done."""
+
+    plan: Plan
+    command: tuple[str, ...]
+    searched: bool
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """All that a selection chooses between. Equal candidates give an equal selection, and so equal test scores."""
+
+    space: Space
+    trials: int
+    """How many trials lie in that space."""
+    baselines: tuple[str, ...]
+
+    @classmethod
+    def of(cls, plan: Plan, trials: list[Trial]) -> "Candidates":
+        return cls(plan.space, sum(trial.config in plan.space for trial in trials), plan.baselines)
 
 
 @dataclass(frozen=True)
@@ -50,15 +73,29 @@ class Summary:
     versions: dict[str, str]
     searched: bool = False
     """Whether the search has ended, by its budget or its timeout."""
+    trials: int = 0
+    """How many trials were stored when the search ended."""
+    candidates: Candidates | None = None
+    """What `selection` and `test` were made from. After a later search with --search-only, it differs from the plan."""
     selection: Selection | None = None
     test: Evaluation | None = None
     looks: int = 0
     """How many times test scores have been taken. After the first, a person may have chosen with them in mind."""
+    extension: Extension | None = None
+
+    @property
+    def requested(self) -> "Summary":
+        """The study under the plan that it was last given, which is its extension's if it has one."""
+        if not (extension := self.extension):
+            return self
+        return replace(
+            self, plan=extension.plan, command=extension.command, searched=extension.searched, extension=None
+        )
 
     @property
     def identity(self) -> dict[str, object]:
-        """What two runs must share for their trials to be ranked together."""
-        return {"data": self.data.fingerprint, "recipe": self.recipe} | asdict(self.protocol)
+        """What two runs must share for their trials to be ranked together, apart from the recipe."""
+        return {"data": self.data.fingerprint} | asdict(self.protocol)
 
 
 @dataclass(frozen=True)

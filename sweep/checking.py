@@ -10,15 +10,16 @@ import pandas as pd
 from lstmsweep.objectives import ALL, Block, Panel
 from lstmsweep.reports import some_of
 from lstmsweep.search_spaces import METRICS
-from lstmsweep.storage import panel_frame, write_table
+from lstmsweep.storage import output_file, panel_frame, write_table
 
-from .options import Source, SplitOptions, checked, refuse_overwriting
+from .options import Source, SplitOptions, checked
 from .preparation import prepare, read
 
 
 @dataclass(frozen=True, eq=False)
 class Check:
-    source: Source
+    source: Path | None
+    """The file that was read, wherever the working folder is later."""
     panel: Panel
     facts: tuple[tuple[str, str], ...]
     """What was found, as (heading, text) lines."""
@@ -29,16 +30,16 @@ class Check:
         return panel_frame(self.panel)
 
     def write(self, path: str | Path) -> None:
-        refuse_overwriting(Path(path), self.source)
-        write_table(self.table, Path(path))
+        write_table(self.table, output_file(path, [self.source]))
 
 
 def check(data: Source, **options: Unpack[SplitOptions]) -> Check:
     given = checked(options, SplitOptions)
     dataset = read(data, given)
+    source = Path(data).expanduser().absolute() if isinstance(data, str | Path) else None
     if "horizon" not in given and dataset.horizon is None:
         return Check(
-            data, dataset.panel, (*dataset.facts, *_shape(dataset.panel), ("split", "give --horizon to see it"))
+            source, dataset.panel, (*dataset.facts, *_shape(dataset.panel), ("split", "give --horizon to see it"))
         )
     prepared = prepare(dataset, given)
     protocol, split = prepared.protocol, prepared.split
@@ -50,7 +51,7 @@ def check(data: Source, **options: Unpack[SplitOptions]) -> Check:
         "test": _block(protocol.test, split.test, protocol.ends),
     }
     aside = [("set aside", f"{len(ids):,} series {reason}: {some_of(ids)}") for reason, ids in split.set_aside.items()]
-    return Check(data, dataset.panel, (*dataset.facts, *_shape(dataset.panel), *blocks.items(), *aside))
+    return Check(source, dataset.panel, (*dataset.facts, *_shape(dataset.panel), *blocks.items(), *aside))
 
 
 def _shape(panel: Panel) -> list[tuple[str, str]]:

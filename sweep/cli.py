@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import json
 import shlex
 import sys
@@ -51,7 +52,7 @@ def run(
 @taking(BLOCKS, READING)
 def check(
     data: Data,
-    out: Annotated[Path | None, typer.Option(help="Write the clean table to this CSV file.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Write the clean table here: .csv, .tsv, .parquet or .xlsx.")] = None,
     **options: Any,
 ) -> None:
     """Show how a file is read, and where its blocks would fall."""
@@ -121,7 +122,7 @@ def export(
 def forecast(
     model: Annotated[Path, typer.Argument(help="A folder that `export --model` saved.", show_default=False)],
     data: Data,
-    out: Annotated[Path, typer.Option(help="The CSV file to write.", show_default=False)],
+    out: Annotated[Path, typer.Option(help="The file to write: .csv, .tsv, .parquet or .xlsx.", show_default=False)],
     level: Annotated[str, typer.Option(metavar="LIST", help="Levels of the prediction intervals.")] = "80,95",
     refit: Annotated[bool, typer.Option("--refit", help="First train the same choice on DATA.")] = False,
     future: Annotated[Path | None, typer.Option(help="The regressors' values over the horizon.")] = None,
@@ -158,14 +159,15 @@ def delete(
     directory: Directory = _STUDIES,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
-    """Remove a study's folder and its trials."""
+    """Remove a study. Files that you put in its folder are left."""
     from .handles import folders_named
 
     paths = ", ".join(str(folder.path) for folder in folders_named(name, directory))
     if not yes:
         typer.confirm(reports.printable(f"Delete {paths}, with every trial?"), abort=True, err=True)
-    lstmsweep.delete_study(name, dir=directory)
-    print(reports.printable(f"Deleted {paths}."))
+    left = [str(path) for path in lstmsweep.delete_study(name, dir=directory)]
+    kept = f" These files are not lstmsweep's, and were left: {reports.some_of(left)}." if left else ""
+    print(reports.printable(f"Deleted the study in {paths}.{kept}"))
 
 
 def main() -> None:
@@ -173,6 +175,8 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     handle_interrupts()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the output's encoding lacks is spelt out.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="lstmsweep")
     except InputError as error:

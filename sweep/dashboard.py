@@ -10,8 +10,11 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import optuna_dashboard
 
+from lstmsweep.reports import Progress, dashboard_note
 from lstmsweep.search_spaces import InputError
-from lstmsweep.storage import Database, StudyFolder
+from lstmsweep.storage import View
+
+from .handles import stored_results
 
 _HOST = "127.0.0.1"
 
@@ -26,9 +29,15 @@ class _QuietHandler(WSGIRequestHandler):
 
 
 def dashboard_server(directory: Path, port: int) -> WSGIServer:
-    if not StudyFolder.all_in(directory):
-        raise InputError(f"There is no study in {directory}. Start one with `lstmsweep run`, or give --dir.")
-    dashboard: WSGIApplication = optuna_dashboard.wsgi(Database(directory).storage)
+    studies, errors = stored_results(directory)
+    for error in errors:
+        Progress().say(error)
+    if not studies:
+        raise InputError(f"There is no study to show in {directory}. Start one with `lstmsweep run`, or give --dir.")
+    for results in studies:
+        if not results.running:
+            View(results.folder).update(results, dashboard_note(results))
+    dashboard: WSGIApplication = optuna_dashboard.wsgi(View.tidied_storage(directory.expanduser()))
 
     def local_only(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         # A web page can point a name of its own at loopback, but cannot hide that name.

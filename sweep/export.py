@@ -19,12 +19,12 @@ from lstmsweep.objectives import (
 )
 from lstmsweep.reports import Progress
 from lstmsweep.search_spaces import Config, InputError, StudyError
-from lstmsweep.storage import Manifest, Results, refuse_foreign, write_model
+from lstmsweep.storage import Manifest, Results, refuse_foreign, refuse_own_file, write_model
 
 from .configs import category_named
 from .forecasts import NetworkForecasts
 from .model import Model
-from .opening import library_versions, refuse_other_recipe
+from .opening import library_versions
 from .runner import Runner, started_workers
 from .selection import fresh_members
 from .workers import Workers
@@ -41,8 +41,8 @@ class _Choice:
 def export_model(
     results: Results, path: Path, trial: int | None, category: str | None, jobs: int | None, progress: Progress
 ) -> Model:
-    summary, panel, protocol = results.summary, results.panel, results.summary.protocol
-    refuse_other_recipe(results.folder, summary.recipe)
+    panel, protocol = results.panel, results.summary.protocol
+    refuse_own_file(path)
     refuse_foreign(path)
     config = _asked_for(results, trial, category)
     block = future_block(panel, protocol)

@@ -1,6 +1,8 @@
 """Stored studies, as Python callers and the command line see them."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,12 +10,12 @@ import pandas as pd
 
 from lstmsweep import reports
 from lstmsweep.objectives import ALL
-from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError
-from lstmsweep.storage import Database, Results, StudyFolder, Suite, Summary, read_parquet, with_dates
+from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, StudyError
+from lstmsweep.storage import Results, StudyFolder, Suite, Summary, View, read_parquet, with_dates
 
 from .configs import best_configs
 from .options import NUMBERS
-from .publishing import publish, publish_suite
+from .publishing import LiveView, publish, publish_suite
 
 if TYPE_CHECKING:
     import optuna
@@ -26,7 +28,8 @@ class Study:
         self.results = results
 
     def __repr__(self) -> str:
-        return f"<Study {self.summary.name!r}: {self.results.state}, {len(self.results.counted)} trials>"
+        trials = "lost" if self.results.found_trials is None else len(self.results.counted)
+        return f"<Study {self.summary.name!r}: {self.results.state}, {trials} trials>"
 
     @property
     def summary(self) -> Summary:
@@ -64,7 +67,8 @@ class Study:
 
     @property
     def optuna_study(self) -> "optuna.Study":
-        return Database(self.results.folder.directory).study(self.summary.name)
+        results = Results.load(self.results.folder)  # The view must not be set back to an earlier state.
+        return View(results.folder).update(results, reports.dashboard_note(results))
 
     @property
     def figures(self) -> dict[str, Any]:
@@ -73,7 +77,8 @@ class Study:
 
     def report(self) -> Path:
         """Rebuild `leaderboard.csv` and `report.html`, and return the page's path."""
-        publish(self.results)
+        self.results = Results.load(self.results.folder)
+        publish(self.results, LiveView(self.results.folder, reports.Progress()))
         return self.results.folder.report_file
 
     def configs(self, top: int = 5, category: str | None = None) -> dict[str, Any]:
@@ -92,7 +97,7 @@ class Study:
         """Train `recommended`, or a trial, or a category's best config, on all the data, and save it."""
         from .export import export_model
 
-        return export_model(self.results, Path(path), trial, category, jobs, reports.Progress(quiet))
+        return export_model(self.results, Path(path).expanduser(), trial, category, jobs, reports.Progress(quiet))
 
     def _untested(self) -> InputError:
         return InputError(f'The study "{self.summary.name}" has no test scores: its state is "{self.results.state}".')
@@ -144,18 +149,23 @@ def stored_results(directory: Path) -> tuple[list[Results], list[str]]:
     found, errors = [], []
     for folder in StudyFolder.all_in(directory):
         try:
-            found.append(Results.load(folder))
-        except InputError as error:
+            results = Results.load(folder)
+            found.append(replace(results, found_trials=results.trials))
+        except (InputError, StudyError) as error:
             errors.append(str(error))
     return found, errors
 
 
-def delete_study(name: str, *, dir: str | Path = DEFAULT_DIRECTORY) -> None:
-    """Remove a study's folder and its trials; for `m3`, those of all four."""
-    for folder in folders_named(name, Path(dir)):
-        with folder.locked():
-            Database(folder.directory).delete(folder.name)
-        folder.remove()
+def delete_study(name: str, *, dir: str | Path = DEFAULT_DIRECTORY) -> list[Path]:
+    """Remove a study's files and its view in Optuna; for `m3`, those of all four. Returns the files that were left."""
+    folders = folders_named(name, Path(dir))
+    with ExitStack() as locks:
+        for folder in folders:
+            locks.enter_context(folder.locked())
+        for folder in folders:
+            with suppress(StudyError):  # A damaged database holds no view that could be seen.
+                View(folder).remove()
+    return [path for folder in folders for path in folder.remove()]
 
 
 def folders_named(name: str, directory: Path) -> list[StudyFolder]:
@@ -164,6 +174,5 @@ def folders_named(name: str, directory: Path) -> list[StudyFolder]:
     if folder.is_suite:
         members = [StudyFolder(directory, each) for each in folder.suite().studies]
         return [*(each for each in members if each.is_study), folder]
-    if not folder.is_study:
-        folder.summary()  # Names the studies there are.
+    folder.require_study()
     return [folder]

@@ -1,20 +1,20 @@
 """Start or go on with studies: `run` and `resume`."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
-from lstmsweep.objectives import RECIPE
+from lstmsweep.objectives import RECIPE, Panel, Split
 from lstmsweep.reports import Progress
 from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError
 from lstmsweep.storage import (
     M3_NAMES,
-    Database,
     Dataset,
     Results,
     StudyFolder,
+    Suite,
     Summary,
     safe_name,
     write_panel,
@@ -22,7 +22,7 @@ from lstmsweep.storage import (
 
 from .configs import ConfigFile
 from .handles import Studies, Study
-from .opening import command_words, library_versions, refuse_mixing, refuse_other_recipe, replanned
+from .opening import command_words, library_versions, refuse_mixing, replanned, saved_progress
 from .options import BudgetOptions, RunOptions, Source, checked
 from .planning import budgeted, new_plan
 from .preparation import prepare, read
@@ -41,8 +41,9 @@ def run(
     dataset = read(data, given)
     folder = StudyFolder(Path(dir), given.get("name", safe_name(dataset.name)))
     source = str(data) if isinstance(data, str | Path) else "DATA"
-    with _means(given, quiet) as means:
-        return Study(_run(folder, dataset, source, given, means))
+    with _means(given, quiet) as means, ExitStack() as locks:
+        request = _new_request(folder, dataset, source, given, means, locks)
+        return Study(*_carried_out([request], means))
 
 
 def run_m3(*, dir: str | Path = DEFAULT_DIRECTORY, quiet: bool = False, **options: Unpack[RunOptions]) -> Studies:
@@ -57,12 +58,15 @@ def run_m3(*, dir: str | Path = DEFAULT_DIRECTORY, quiet: bool = False, **option
             errors.append(error)
     if not datasets:
         raise errors[0]
-    with _means(given, quiet) as means:
-        results = []
+    with _means(given, quiet) as means, ExitStack() as locks:
+        requests = []
         for name, dataset in datasets.items():
             named = given | {"name": name} if "name" in given else given
-            results.append(_run(StudyFolder(suite.directory, name), dataset, dataset.name, named, means))
-    suite.claim(suite=True)
+            requests.append(
+                _new_request(StudyFolder(suite.directory, name), dataset, dataset.name, named, means, locks)
+            )
+        suite.claim(suite=True)
+        results = _carried_out(requests, means, suite)
     return Studies(suite, publish_suite(suite, tuple(datasets), results), results)
 
 
@@ -72,18 +76,32 @@ def resume(
     """Go on with a study's stored settings and data."""
     given, folder = checked(options, BudgetOptions), StudyFolder(Path(dir), name)
     names = folder.suite().studies if folder.is_suite else (name,)
-    with _means(given, quiet) as means:
-        results = [_resume(StudyFolder(folder.directory, each), given, means) for each in names]
+    with _means(given, quiet) as means, ExitStack() as locks:
+        requests = [_stored_request(StudyFolder(folder.directory, each), given, means, locks) for each in names]
+        results = _carried_out(requests, means)
     return Studies(folder, publish_suite(folder, names, results), results) if folder.is_suite else Study(results[0])
+
+
+class _Request(NamedTuple):
+    """A study that is locked and checked, and has had nothing written for this run."""
+
+    stored: Results
+    summary: Summary
+    """Under this run's plan."""
+    split: Split
+    panel: Panel | None = None
+    """The data, where this run has read it."""
 
 
 @contextmanager
 def _means(options: Mapping[str, Any], quiet: bool) -> Iterator[Means]:
     with started_workers(options.get("jobs"), options.get("dask")) as workers:
-        yield Means(workers, Progress(quiet), options.get("timeout"))
+        yield Means(workers, Progress(quiet))
 
 
-def _run(folder: StudyFolder, dataset: Dataset, source: str, options: dict[str, Any], means: Means) -> Results:
+def _new_request(
+    folder: StudyFolder, dataset: Dataset, source: str, options: dict[str, Any], means: Means, locks: ExitStack
+) -> _Request:
     config_file = ConfigFile(Path(options["config"])) if "config" in options else None
     prepared = prepare(dataset, (checked(config_file.protocol, RunOptions) if config_file else {}) | options)
     configs = config_file.configs(prepared.protocol.metric) if config_file else []
@@ -92,31 +110,36 @@ def _run(folder: StudyFolder, dataset: Dataset, source: str, options: dict[str, 
     summary = Summary(folder.name, RECIPE, data, prepared.protocol, plan, command, library_versions())
 
     folder.claim()
-    with folder.locked():
-        database = Database(folder.directory)
-        earlier = folder.summary() if folder.is_study else None
-        refuse_mixing(folder, earlier.identity if earlier else None, summary.identity)
-        plan = budgeted(plan, earlier.plan if earlier else None, options, means.workers.size)
-        summary = replanned(replace(earlier or summary, command=command, data=data), plan)
-        _register(folder, database, summary, means)
-        write_panel(dataset.panel, folder.panel_file)
-        return conduct(folder, database, summary, prepared.split, means)
+    locks.enter_context(folder.locked())
+    stored, earlier = Results(folder, summary, []), None
+    if folder.is_study:
+        stored = Results.read(folder, writable=True)
+        earlier = stored.summary.requested.plan
+        refuse_mixing(folder, stored.summary.identity, summary.identity)
+        stored = Results(folder, replace(stored.summary, data=data), stored.trials)
+    plan = replace(budgeted(plan, earlier, options, means.workers.size), timeout=options.get("timeout"))
+    return _Request(stored, replanned(stored, plan, command), prepared.split, dataset.panel)
 
 
-def _resume(folder: StudyFolder, options: dict[str, Any], means: Means) -> Results:
-    folder.summary()  # Names the studies there are, if this is not one.
-    with folder.locked():
-        stored, database = Results(folder, folder.summary(), []), Database(folder.directory)
-        summary = stored.summary
-        refuse_other_recipe(folder, summary.recipe)
-        summary = replanned(summary, budgeted(summary.plan, summary.plan, options, means.workers.size))
-        _register(folder, database, summary, means)
-        return conduct(folder, database, summary, stored.split, means)
+def _stored_request(folder: StudyFolder, options: dict[str, Any], means: Means, locks: ExitStack) -> _Request:
+    folder.require_study()
+    locks.enter_context(folder.locked())
+    stored = Results.read(folder, writable=True)
+    stored, earlier = replace(stored, found_trials=stored.trials), stored.summary.requested
+    # A new total comes with its own time limit, or with none.
+    timeout = options.get("timeout", None if "trials" in options else earlier.plan.timeout)
+    plan = replace(budgeted(earlier.plan, earlier.plan, options, means.workers.size), timeout=timeout)
+    return _Request(stored, replanned(stored, plan, earlier.command), stored.split)
 
 
-def _register(folder: StudyFolder, database: Database, summary: Summary, means: Means) -> None:
-    # The database is asked too, because a folder removed by hand leaves its trials there.
-    refuse_mixing(folder, database.identity(folder.name), summary.identity)
-    folder.write(summary)
-    database.create(folder.name, summary.protocol.metric, summary.identity)
-    means.progress.introduce(summary)
+def _carried_out(requests: list[_Request], means: Means, suite: StudyFolder | None = None) -> list[Results]:
+    """Every study is recorded before the first one runs, so that `resume` finds them all after an interrupt."""
+    recorded = []
+    for request in requests:
+        recorded.append(saved_progress(request.stored, request.summary))
+        if request.panel is not None:
+            write_panel(request.panel, request.stored.folder.panel_file)
+    names = tuple(request.summary.name for request in requests)
+    if suite and not (suite.is_suite and suite.suite().studies == names):
+        suite.write(Suite(names, {}))
+    return [conduct(stored, request.split, means) for stored, request in zip(recorded, requests, strict=True)]

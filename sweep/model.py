@@ -29,7 +29,7 @@ from lstmsweep.search_spaces import InputError, Numbers, StudyError
 from lstmsweep.storage import Manifest
 
 from .forecasts import BaselineForecasts, NetworkForecasts
-from .options import ReadingOptions, Source, checked, listed, refuse_overwriting
+from .options import ReadingOptions, Source, checked, listed
 from .preparation import read, reading_of
 from .runner import Runner, started_workers
 
@@ -37,7 +37,7 @@ _LEVELS = Numbers(1, 99.9, whole=False)
 
 
 def load_model(path: str | Path) -> "Model":
-    manifest, weights = storage.read_model(Path(path))
+    manifest, weights = storage.read_model(Path(path).expanduser())
     if manifest.recipe > RECIPE:
         raise InputError(f"{path} was trained by a newer lstmsweep (recipe {manifest.recipe}). Upgrade lstmsweep.")
     return Model(manifest, weights)
@@ -70,8 +70,12 @@ class Model:
         """Forecast past the end of every series: unique_id, ds, forecast, and lo and hi for each level."""
         manifest, progress = self.manifest, reports.Progress(quiet)
         levels = tuple(float(_LEVELS.parse("--level", each)) for each in listed(level))
-        for path in filter(None, (out, plot)):
-            refuse_overwriting(Path(path), data, future)
+        out = storage.output_file(out, [data, future]) if out else None
+        plot = storage.output_file(plot, [data, future], [out]) if plot else None
+        if out:
+            storage.check_table_name(out)
+        if plot and plot.suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"--plot draws a web page, so {plot.name} needs a name that ends in .html.")
         block = self._block(data, future, checked(options, ReadingOptions))
         task = Task("forecast", block, manifest.protocol, None if refit else manifest.encoding)
 
@@ -91,9 +95,9 @@ class Model:
             block, {"forecast": forecast} | manifest.calibration.bounds(block, forecast, levels)
         )
         if out:
-            storage.write_table(table, Path(out))
+            storage.write_table(table, out)
         if plot:
-            storage.write_text(reports.forecast_page(block.training, table), Path(plot))
+            storage.write_text(reports.forecast_page(block.training, table), plot)
         return storage.with_dates(table, block.panel.calendar)
 
     def _block(self, data: Source, future: "Source | None", options: dict[str, Any]) -> Block:

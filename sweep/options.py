@@ -99,12 +99,3 @@ def listed(given: object, commas: bool = True) -> tuple[str, ...]:
     if isinstance(given, str) and commas:
         return tuple(part.strip() for part in given.split(",") if part.strip())
     return tuple(map(str, given)) if isinstance(given, Iterable) and not isinstance(given, str) else (str(given),)
-
-
-def refuse_overwriting(path: Path, *sources: "Source | None") -> None:
-    """Raise unless `path` can be written without losing one of the inputs."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}.")
-    files = [Path(source) for source in sources if isinstance(source, str | Path)]
-    if path.exists() and any(file.exists() and file.samefile(path) for file in files):
-        raise InputError(f"{path} is one of the inputs, and writing there would lose it. Choose another file.")

@@ -1,17 +1,44 @@
 """Writes what people read: the leaderboard, the report and the dashboard's note."""
 
+from collections.abc import Callable
+
 from lstmsweep.objectives import ALL
-from lstmsweep.reports import dashboard_note, overall_page, report_page
-from lstmsweep.search_spaces import METRICS
-from lstmsweep.storage import Database, Results, StudyFolder, Suite, write_table, write_text
+from lstmsweep.reports import Progress, dashboard_note, overall_page, report_page
+from lstmsweep.search_spaces import METRICS, StudyError
+from lstmsweep.storage import Results, StudyFolder, Suite, View, write_table, write_text
 
 
-def publish(results: Results, database: Database | None = None) -> None:
-    """Only the study's own run passes `database`, since it is the only writer there."""
-    write_table(results.leaderboard_table(), results.folder.leaderboard_file)
-    write_text(report_page(results), results.folder.report_file)
-    if database:
-        database.write_note(results.folder.name, dashboard_note(results))
+class LiveView:
+    """Keeps Optuna's view in step with a study. The folder holds everything, so a failure here stops nothing."""
+
+    def __init__(self, folder: StudyFolder, progress: Progress) -> None:
+        self._view, self._progress, self._failed = View(folder), progress, False
+
+    def update(self, results: Results) -> None:
+        self._attempt(lambda: self._view.update(results, dashboard_note(results)))
+
+    def append(self, results: Results) -> None:
+        """Show the latest trial."""
+        if not self._attempt(lambda: self._view.append(results.trials)):
+            self.update(results)
+
+    def _attempt(self, action: Callable[[], object]) -> object:
+        try:
+            return None if self._failed else action()
+        except KeyError:  # It was renamed or deleted in the dashboard at this very moment. The next update mends it.
+            return None
+        except (StudyError, OSError) as error:
+            self._failed = True
+            self._progress.say(f"The dashboard will be out of date, and nothing else is affected. {error}")
+            return None
+
+
+def publish(results: Results, view: LiveView) -> None:
+    table, page = results.leaderboard_table(), report_page(results)
+    write_table(table, results.folder.leaderboard_file)
+    write_text(page, results.folder.report_file)
+    if not results.running:  # A running study keeps its own view.
+        view.update(results)
 
 
 def publish_suite(folder: StudyFolder, names: tuple[str, ...], studies: list[Results]) -> Suite:

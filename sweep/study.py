@@ -1,26 +1,26 @@
 """One study, from its plan to its report."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 from lstmsweep.objectives import Block, Evaluation, Selection, Split, Task, Trial, leaderboards
 from lstmsweep.reports import Progress
 from lstmsweep.storage import (
-    Database,
+    Candidates,
     JobCache,
     Plan,
     Results,
     StudyFolder,
-    Summary,
+    TrialLog,
     scored_table,
     write_parquet,
     write_table,
 )
 
 from .final_test import final_test
-from .publishing import publish
+from .opening import library_versions, saved_progress
+from .publishing import LiveView, publish
 from .runner import Runner
-from .search import search, wants_trials
+from .search import search
 from .selection import select
 from .workers import Workers
 
@@ -31,38 +31,46 @@ class Means:
 
     workers: Workers
     progress: Progress
-    timeout: float | None = None
 
 
-def conduct(folder: StudyFolder, database: Database, summary: Summary, split: Split, means: Means) -> Results:
+def conduct(stored: Results, split: Split, means: Means) -> Results:
     """Search, select, test and report, skipping whatever is already done. The caller holds the folder's lock."""
-    plan, cache, trials = summary.plan, JobCache(folder.jobs_folder), database.trials(folder.name)
+    folder, summary = stored.folder, stored.summary.requested
+    plan, cache, log = summary.plan, JobCache(folder.jobs_folder), TrialLog(folder.trials_file, stored.trials)
+    view = LiveView(folder, means.progress)
+    means.progress.introduce(summary)
 
     def runner(name: str, block: Block) -> Runner:
         return Runner(Task(name, block, summary.protocol), means.workers, means.progress, cache)
 
-    validation = runner("validation", split.validation)
-    if wants_trials(plan, summary.protocol.seed, trials) or not summary.searched:
-        summary = _stored(folder, replace(summary, searched=False, selection=None, test=None))
-        folder.remove_outcome()
-        trials = search(validation, plan, trials, partial(database.add, folder.name), means.timeout)
-        summary = _stored(folder, replace(summary, searched=True))
+    def store(trial: Trial) -> Trial:
+        trial = log.add(trial)
+        view.append(Results(folder, stored.summary, log.trials, running=True))
+        return trial
 
-    if not plan.search_only and not (summary.test and folder.has_outcome):
-        selection = _selected(folder, validation, plan, trials)
-        test = _tested(folder, runner("test", split.test), plan, selection)
-        looks = summary.looks + (not summary.test)
-        summary = _stored(folder, replace(summary, selection=selection, test=test, looks=looks))
+    validation = runner("validation", split.validation)
+    if not summary.searched:
+        view.update(replace(stored, running=True))
+        search(validation, plan, stored.trials, store, plan.timeout)
+        summary = replace(summary, searched=True)
+    summary = replace(summary, trials=len(log.trials))
+    saved_progress(stored, summary)
+
+    candidates = Candidates.of(plan, log.trials)
+    if plan.search_only or (summary.candidates == candidates and folder.has_results):
+        folder.write(summary)
+    else:
+        with folder.replacing_results() as new:
+            selection = _selected(new, validation, plan, log.trials)
+            test = _tested(new, runner("test", split.test), plan, selection)
+            looks = summary.looks + (summary.candidates != candidates)
+            summary = replace(summary, candidates=candidates, selection=selection, test=test, looks=looks)
+            new.write(summary := replace(summary, versions=library_versions()))
         cache.prune()
 
-    results = Results(folder, summary, trials)
-    publish(results, database)
+    results = Results(folder, summary, log.trials)
+    publish(results, view)
     return results
-
-
-def _stored(folder: StudyFolder, summary: Summary) -> Summary:
-    folder.write(summary)
-    return summary
 
 
 def _selected(folder: StudyFolder, runner: Runner, plan: Plan, trials: list[Trial]) -> Selection:

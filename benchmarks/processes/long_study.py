@@ -6,9 +6,9 @@ import time
 import numpy as np
 
 import lstmsweep
-from lstmsweep.storage import Database
+from lstmsweep.storage import TrialLog
 
-stored_at, add = [], Database.add
+stored_at, add = [], TrialLog.add
 
 
 def timed_add(*arguments: object) -> object:
@@ -16,7 +16,7 @@ def timed_add(*arguments: object) -> object:
     return add(*arguments)
 
 
-Database.add = timed_add
+TrialLog.add = timed_add
 space = {"units": {"low": 4, "high": 64}, "epochs": 1}
 trials = lstmsweep.run("m3-yearly", space=space, trials=500, search_only=True, quiet=True).results.trials
 costs = 1000 * np.diff(stored_at)

@@ -47,7 +47,7 @@ def trials_of(count, categories):
 
 
 def plant(directory, name="shop", panel=None, trials=12, tested=True, source="shop.csv", facts=(), **rules):
-    """A study on disk, but for its trials, which only the returned `Results` holds."""
+    """A study on disk."""
     panel = panel_of() if panel is None else panel
     protocol = Protocol(**{"horizon": 6, "test": "6", "validation": "6"} | rules)
     split, (categories, codes) = objectives.split_panel(panel, protocol), panel.category_codes
@@ -74,7 +74,10 @@ def plant(directory, name="shop", panel=None, trials=12, tested=True, source="sh
         test = objectives.evaluate(protocol.metric, split.test, selection, forecasts, {}, {})
         forecasts |= selection.calibration.bounds(split.test, forecasts["recommended"], objectives.DEFAULT_LEVELS)
         storage.write_parquet(storage.scored_table(split.test, forecasts), folder.forecasts_file("test"))
-        summary = replace(summary, searched=True, selection=selection, test=test, looks=1)
+        summary = replace(summary, searched=True, trials=trials, selection=selection, test=test, looks=1)
+    log = storage.TrialLog(folder.trials_file, [])
+    for trial in planted:
+        log.add(trial)
     folder.write(summary)
     return storage.Results(folder, summary, planted)
 

@@ -9,9 +9,8 @@ from planted_studies import HOSTILE, plant
 
 from lstmsweep import reports
 from lstmsweep.dashboard import dashboard_server
-from lstmsweep.publishing import publish
 from lstmsweep.search_spaces import InputError
-from lstmsweep.storage import Database
+from lstmsweep.storage import TrialLog, View
 
 ALL_DRAWN = """() => [...document.querySelectorAll("[data-figure]")]
     .every((plot) => plot.closest("[hidden]") || plot.querySelector(".trace path, .hm image"))"""
@@ -93,19 +92,15 @@ def test_the_page_across_studies_draws(opened, shop, crowd):
 
 @pytest.fixture
 def served(tmp_path):
-    results, database = plant(tmp_path, trials=3), Database(tmp_path)
-    database.create("shop", "smape", results.summary.identity)
-    for trial in results.trials:
-        database.add("shop", trial)
-    publish(results, database)
+    results = plant(tmp_path, trials=3)
     with dashboard_server(tmp_path, 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield results, database, server.server_port
+        yield results, server.server_port
         server.shutdown()
 
 
 def test_the_dashboard_lists_a_study_and_follows_its_trials(chromium, served):
-    results, database, port = served
+    results, port = served
     address = f"http://127.0.0.1:{port}/"
     with chromium.new_page() as page:
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
@@ -115,7 +110,9 @@ def test_the_dashboard_lists_a_study_and_follows_its_trials(chromium, served):
         page.get_by_role("link", name="Note").click()
         page.get_by_text(reports.verdict(results)[0]).wait_for()
 
-        database.add("shop", replace(results.trials[0], curves={}, failure="ran out of memory"))
+        log = TrialLog(results.folder.trials_file, results.trials)
+        log.add(replace(results.trials[0], curves={}, failure="ran out of memory"))
+        View(results.folder).update(replace(results, found_trials=log.trials), "")
         page.get_by_role("link", name="Trials (List)").click()
         page.get_by_text("Trial 1", exact=True).click()
         page.get_by_text("training_seconds").first.wait_for()
@@ -125,7 +122,7 @@ def test_the_dashboard_lists_a_study_and_follows_its_trials(chromium, served):
 
 
 def test_the_dashboard_refuses_a_port_in_use_and_another_sites_name(served):
-    results, _, port = served
+    results, port = served
     with pytest.raises(InputError, match=f"Cannot use port {port}: .* --port"):
         dashboard_server(results.folder.directory, port)
     request = urllib.request.Request(f"http://127.0.0.1:{port}/api/studies", headers={"Host": "elsewhere.invalid"})

@@ -83,7 +83,7 @@ def test_progress_and_cost_leave_out_failures_and_own_up_to_outliers(shop):
         replace(trial, curves={8: {"all": score} if score else {}}, failure=None if score else "diverged")
         for trial, score in zip(shop.trials, scores, strict=False)
     ]
-    results = replace(shop, trials=trials)
+    results = replace(shop, found_trials=trials)
     points, best = effects.progress(results)
     assert ([point.x for point in points], best) == ([0, 2, 3, 4], [12, 11, 11, 10])
     assert {point.x: point.score for point in effects.costs(results)} == {1: 12, 3: 11, 4: 900, 5: 10}

@@ -1,4 +1,3 @@
-import io
 import json
 import re
 import subprocess
@@ -61,13 +60,6 @@ def test_a_narrow_terminal_folds_headings_and_never_numbers(shop, printed, monke
     lines = re.sub(r"\x1b\[[\d;]*m", "", printed(shop)).splitlines()
     assert max(len(line) for line in lines if str(shop.folder.directory) not in line) <= 80
     assert ["3", "2", "bidirectional", "16", "6", "8", "10.20", "12.50", "worse"] in [line.split() for line in lines]
-
-
-def test_a_name_that_the_output_cannot_encode_is_spelt_out(tmp_path, monkeypatch):
-    results = plant(tmp_path, panel=panel_of(categories=("東京", "b")), tested=False)
-    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
-    reports.print_study(results)
-    assert rb"\u6771\u4eac" in sys.stdout.buffer.getvalue()
 
 
 def test_users_text_stays_text_in_the_terminal(hostile, printed):

@@ -93,7 +93,7 @@ def test_a_category_winner_is_named_only_when_it_clearly_wins(shop):
 
 def test_cautions_appear_only_when_they_apply(shop):
     wary = changed(shop, looks=3, selection={"edges": {"units": "smallest"}}, test={"fallbacks": {"theta": 1200}})
-    wary = replace(wary, trials=[*shop.trials[:-1], replace(shop.trials[-1], curves={}, failure="diverged")])
+    wary = replace(wary, found_trials=[*shop.trials[:-1], replace(shop.trials[-1], curves={}, failure="diverged")])
     cautions = ("looked at 3 times", "edge of the space, with the smallest units (16)", "theta on 1,200", "1 of 12 tr")
     for words in cautions:
         assert words in told(wary)

@@ -86,8 +86,14 @@ def test_another_frequency_is_refused(saved):
     ("name", "edit", "message"),
     [
         ("weights.npz", lambda content: content[:-9], "weights.npz is missing or damaged"),
-        ("manifest.json", lambda content: content[:99], "damaged"),
-        ("manifest.json", lambda content: json.dumps(json.loads(content) | {"format": 99}).encode(), "newer"),
+        ("manifest.json", lambda content: content[:99], "manifest.json is damaged"),
+        (
+            "manifest.json",
+            lambda content: json.dumps(json.loads(content) | {"format": 99}).encode(),
+            "format 99.*Upgrade",
+        ),
+        ("manifest.json", lambda content: content.replace(b'"horizon": 4', b'"horizon": 3'), "was edited"),
+        ("manifest.json", lambda content: content.replace(b'"format": 2', b'"format": "x"'), "was edited"),
     ],
 )
 def test_a_damaged_or_newer_model_is_a_clear_error(saved, tmp_path, name, edit, message):

@@ -7,6 +7,7 @@ import shutil
 from collections import Counter
 
 import numpy as np
+import optuna
 import pandas as pd
 import pytest
 from planted import frame_of, quarters
@@ -110,12 +111,16 @@ def test_a_higher_budget_adds_trials_and_counts_the_look(home):
 
 
 def test_a_changed_space_keeps_old_trials_and_ranks_only_its_own(home):
+    before = lstmsweep.load_study("sales")
+    forecasts = before.test_forecasts
     study = run(units=6, architecture="single", trials=2, search_only=True)
     assert len(study.optuna_study.trials) == 11
     assert set(study.leaderboard["units"]) == {6}
-    assert (study.results.state, study.summary.test) == ("search only", None)
-    assert not (home / "studies/sales/test_forecasts.csv").exists()
+    assert (study.summary.selection, study.summary.test) == (before.summary.selection, before.summary.test)
+    pd.testing.assert_frame_equal(study.test_forecasts, forecasts)
+    assert "made from 9 earlier trials" in study.verdict
     assert set(run(search_only=True).leaderboard["trial"]) == set(range(9))
+    assert run().summary.looks == 1
 
 
 @pytest.mark.parametrize(
@@ -137,10 +142,10 @@ def test_another_protocol_is_never_mixed_in(home, change, message):
     assert (home / "studies/sales/summary.json").read_bytes() == before
 
 
-def test_trials_left_by_a_folder_removed_by_hand_are_not_mixed_in(home):
+def test_a_folder_removed_by_hand_frees_its_name(home):
     shutil.rmtree(home / "studies/sales")
-    with pytest.raises(lstmsweep.InputError, match="--seed 0, not 1"):
-        run(seed=1)
+    study = run(seed=1, trials=1, search_only=True)
+    assert len(study.results.trials) == len(study.optuna_study.trials) == 1
 
 
 @pytest.mark.parametrize(("edit", "message"), [({"recipe": 0}, "recipe"), ({"format": 99}, "format 99.*Upgrade")])
@@ -150,7 +155,9 @@ def test_another_recipe_or_a_newer_format_is_refused_by_name(home, edit, message
     with pytest.raises(lstmsweep.InputError, match=message):
         lstmsweep.resume("sales", trials=12)
     if "recipe" in edit:
-        assert len(lstmsweep.load_study("sales").configs(top=2)["overall"]) == 2
+        study = run()
+        assert (len(study.configs(top=2)["overall"]), study.summary.looks) == (2, 1)
+        study.export_model(home / "model", trial=0, jobs=1, quiet=True)
 
 
 def test_exported_configs_score_the_same_again(home, cli):
@@ -170,9 +177,10 @@ def test_list_and_delete(home, cli):
     assert re.search(r"sales .*finished", cli("list", cwd=home).stdout)
     cli("delete", "sales", cwd=home, input="n\n", status=1)
     assert (home / "studies/sales/summary.json").exists()
-    cli("delete", "sales", cwd=home, input="y\n")
-    assert not (home / "studies/sales").exists()
-    assert lstmsweep.storage.Database(home / "studies").identity("sales") is None
+    (home / "studies/sales/slides.txt").write_text("mine")
+    assert "were left: studies/sales/slides.txt" in cli("delete", "sales", cwd=home, input="y\n").stdout
+    assert [path.name for path in (home / "studies/sales").iterdir()] == ["slides.txt"]
+    assert optuna.get_all_study_names("sqlite:///studies/studies.db") == []
     assert 'no study "sales"' in cli("report", "sales", cwd=home, status=2).stderr
 
 
@@ -182,7 +190,7 @@ def test_list_and_delete(home, cli):
         (["--help"], {"keras", "jax", "pandas", "optuna", "numpy"}),
         (["check", "sales.csv", "--horizon=4"], {"keras", "jax", "optuna"}),
         (["report", "sales"], {"keras", "jax"}),
-        (["export", "sales"], {"keras", "jax"}),
+        (["export", "sales"], {"keras", "jax", "optuna"}),
         (WORDS, {"keras", "jax"}),
     ],
 )

@@ -3,12 +3,13 @@
 import os
 import shlex
 import signal
-import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
+import optuna
 import pandas as pd
 import psutil
 import pytest
@@ -65,11 +66,8 @@ def until(condition):
 
 
 def stored_trials():
-    with (
-        suppress(sqlite3.OperationalError),
-        closing(sqlite3.connect("file:studies/studies.db?mode=ro", uri=True)) as db,
-    ):
-        return db.execute("SELECT count(*) FROM trials").fetchone()[0]
+    with suppress(FileNotFoundError):
+        return Path("studies/sales/trials.jsonl").read_bytes().count(b"\n")
     return 0
 
 
@@ -110,12 +108,12 @@ def test_ctrl_c_and_sigterm_keep_every_trial_and_leave_no_process(home, cli, und
 def test_an_interrupt_that_lands_in_a_finaliser_still_stops_the_study(home):
     script = (
         "import signal, weakref, lstmsweep.cli, lstmsweep.storage as storage\n"
-        "add = storage.Database.add\n"
+        "add = storage.TrialLog.add\n"
         "def interrupted(*arguments):\n"
-        "    storage.Database.add = add\n"
+        "    storage.TrialLog.add = add\n"
         "    weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)\n"
         "    return add(*arguments)\n"
-        "storage.Database.add = interrupted\n"
+        "storage.TrialLog.add = interrupted\n"
         "lstmsweep.cli.main()"
     )
     done = subprocess.run([sys.executable, "-c", script, *WORDS], capture_output=True, text=True, timeout=300)
@@ -128,7 +126,7 @@ def test_a_coordinator_killed_at_any_stage_resumes(home, cli, undisturbed):
         folder.exists,
         lambda: stored_trials() >= 3,
         lambda: stored_trials() == 12 and len(list(folder.glob("jobs/*.npz"))) > 3,
-        (folder / "validation_forecasts.parquet").exists,
+        lambda: any(folder.glob("*validation_forecasts.parquet")),
     ]
     for moment in moments:
         with started("--jobs=2") as process:
@@ -169,9 +167,44 @@ def test_a_worker_killed_twice_costs_one_failed_trial(home):
     assert set(study.leaderboard["trial"]) == {1, 2}
 
 
-def test_a_timeout_ends_the_search_and_tests_what_there_is(home):
-    study = lstmsweep.run(FRAME, horizon=4, **SMALL | {"trials": 90, "timeout": 0})
-    assert (len(study.results.trials), study.results.state) == (1, "finished")
+def test_a_timeout_ends_the_search_and_repeating_it_adds_no_trial_and_no_look(home):
+    options = SMALL | {"horizon": 4, "trials": 3, "timeout": 0}
+    for study in (lstmsweep.run(FRAME, **options), lstmsweep.run(FRAME, **options), lstmsweep.resume("data")):
+        assert (len(study.results.trials), study.results.state, study.summary.looks) == (1, "finished", 1)
+    longer = lstmsweep.resume("data", timeout=1000, jobs=1, quiet=True)
+    assert (len(longer.results.trials), longer.summary.looks) == (3, 2)
+
+
+def test_a_rename_in_the_dashboard_does_not_end_a_run_and_an_interrupted_extension_keeps_its_results(home, undisturbed):
+    database = "sqlite:///studies/studies.db"
+    with started("--jobs=2") as process:
+        until(lambda: stored_trials() >= 2)
+        optuna.copy_study(from_study_name="sales", from_storage=database, to_storage=database, to_study_name="mine")
+        optuna.delete_study(study_name="sales", storage=database)
+        _, errors = process.communicate()
+    assert process.returncode == 0, errors
+    assert outcome(home) == undisturbed
+    assert len(optuna.load_study(study_name="sales", storage=database).trials) == 12
+
+    before = lstmsweep.load_study("sales")
+    with started("--jobs=2", "--trials=400") as process:
+        until(lambda: stored_trials() >= 13)
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+    after = lstmsweep.load_study("sales")
+    assert (after.configs(), after.summary.test) == (before.configs(), before.summary.test)
+    assert outcome(home)[1] == undisturbed[1]
+    assert "An extension of this study was interrupted" in after.verdict
+    assert after.summary.requested.plan.trials == 400
+
+
+def test_m3_resumes_after_an_interrupt_in_its_first_study(home, monkeypatch):
+    options = SMALL | {"series": ["N0001", "N0646"], "trials": 1, "search_only": True}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(lstmsweep.storage.TrialLog, "add", lambda *_: signal.default_int_handler(signal.SIGINT, None))
+        lstmsweep.run_m3(**options)
+    studies = lstmsweep.resume("m3", jobs=1, quiet=True).studies
+    assert {name: len(each.results.trials) for name, each in studies.items()} == {"m3-yearly": 1, "m3-quarterly": 1}
 
 
 def test_a_full_disk_is_a_clear_error_and_the_study_stays_whole(home, cli, undisturbed):

@@ -1,0 +1,42 @@
+"""Files of format 1 have no checksum, so an edit is caught only where it leaves values that make no sense."""
+
+import math
+from collections.abc import Iterable
+
+from lstmsweep.objectives import ENDS, SCOPES, STRATEGIES, Calendar, Calibration, Member, Protocol, block_length
+from lstmsweep.search_spaces import METRICS, InputError, parse_config
+
+_CALIBRATED_LEVELS = 103
+
+
+def require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise ValueError(fault)
+
+
+def check_protocol(protocol: Protocol, calendar: Calendar, calibration: Calibration | None) -> None:
+    names = zip(
+        (protocol.ends, protocol.metric, protocol.scope, protocol.strategy),
+        (ENDS, METRICS, SCOPES, STRATEGIES),
+        strict=True,
+    )
+    require(all(name in valid for name, valid in names), "the protocol has an unknown name")
+    require(min(protocol.horizon, calendar.season, calendar.step) > 0, "the horizon, season or step is not positive")
+    try:
+        block_length(protocol.test, "test")
+        block_length(protocol.validation, "validation")
+    except InputError as error:
+        raise ValueError(str(error).rstrip(".")) from error
+    if calibration:
+        sizes = len(calibration.growth), len(calibration.quantiles)
+        require(sizes == (protocol.horizon, _CALIBRATED_LEVELS), "the intervals do not match the horizon")
+        widths = (*calibration.growth, *calibration.quantiles)
+        require(all(0 <= each < math.inf for each in widths), "an interval has no width that can be used")
+
+
+def check_members(members: Iterable[Member]) -> None:
+    for member in members:
+        try:
+            parse_config(member.config.settings, member.config.network.loss)
+        except InputError as error:
+            raise ValueError(str(error).rstrip(".")) from error
