@@ -12,7 +12,7 @@ def repeat_command(results: Results) -> str:
     plan = results.summary.plan
     # A search that a timeout ended is repeated by the trials it had, not by those it was allowed.
     trials = len(results.counted) if results.summary.searched else plan.trials
-    ahead = ("--ahead", str(plan.ahead)) if plan.sampler == "tpe" else ()  # Its default depends on the machine.
+    ahead = ("--ahead", str(plan.ahead)) if plan.sampler == "tpe" else ()
     return _command(results, *results.summary.command, "--trials", str(trials), *ahead)
 
 

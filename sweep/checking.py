@@ -72,5 +72,5 @@ def _shape(panel: Panel) -> list[tuple[str, str]]:
 def _block(length: str, block: Block, ends: str) -> str:
     panel, some = block.panel, block.series[0]
     first, last = panel.calendar.labels(panel.starts[some] + np.array([block.starts[some], panel.lengths[some] - 1]))
-    where = f"{first} to {last}" if ends == "shared" else "counted back from each series' own end"
+    where = f"{first} to {last}" if ends != "own" else "counted back from each series' own end"
     return f"{length} steps, {where}; {len(block):,} origins in {len(np.unique(block.series)):,} series"

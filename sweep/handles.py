@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from lstmsweep import reports
+from lstmsweep import reports, storage
 from lstmsweep.objectives import ALL
 from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, StudyError
-from lstmsweep.storage import Results, StudyFolder, Suite, Summary, View, read_parquet, with_dates
+from lstmsweep.storage import Results, StudyFolder, Suite, Summary, read_parquet, with_dates
 
 from .configs import best_configs
 from .options import NUMBERS
@@ -68,7 +68,7 @@ class Study:
     @property
     def optuna_study(self) -> "optuna.Study":
         results = Results.load(self.results.folder)  # The view must not be set back to an earlier state.
-        return View(results.folder).update(results, reports.dashboard_note(results))
+        return storage.View(results.folder).update(results, reports.dashboard_note(results))
 
     @property
     def figures(self) -> dict[str, Any]:
@@ -164,7 +164,7 @@ def delete_study(name: str, *, dir: str | Path = DEFAULT_DIRECTORY) -> list[Path
             locks.enter_context(folder.locked())
         for folder in folders:
             with suppress(StudyError):  # A damaged database holds no view that could be seen.
-                View(folder).remove()
+                storage.View(folder).remove()
     return [path for folder in folders for path in folder.remove()]
 
 

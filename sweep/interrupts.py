@@ -6,7 +6,7 @@ import threading
 import traceback
 from types import FrameType
 
-_LEFT_TO_FINISH = ("sqlalchemy", "importlib._bootstrap", __name__)
+_LEFT_TO_FINISH = ("sqlalchemy", "filelock", "importlib._bootstrap", __name__)
 """An interrupt in a database call or in an extension's import may be swallowed, or logged with a traceback."""
 
 

@@ -42,7 +42,7 @@ def run(
     folder = StudyFolder(Path(dir), given.get("name", safe_name(dataset.name)))
     source = str(data) if isinstance(data, str | Path) else "DATA"
     with _means(given, quiet) as means, ExitStack() as locks:
-        request = _new_request(folder, dataset, source, given, means, locks)
+        request = _new_request(folder, dataset, source, given, locks)
         return Study(*_carried_out([request], means))
 
 
@@ -62,9 +62,7 @@ def run_m3(*, dir: str | Path = DEFAULT_DIRECTORY, quiet: bool = False, **option
         requests = []
         for name, dataset in datasets.items():
             named = given | {"name": name} if "name" in given else given
-            requests.append(
-                _new_request(StudyFolder(suite.directory, name), dataset, dataset.name, named, means, locks)
-            )
+            requests.append(_new_request(StudyFolder(suite.directory, name), dataset, dataset.name, named, locks))
         suite.claim(suite=True)
         results = _carried_out(requests, means, suite)
     return Studies(suite, publish_suite(suite, tuple(datasets), results), results)
@@ -77,7 +75,7 @@ def resume(
     given, folder = checked(options, BudgetOptions), StudyFolder(Path(dir), name)
     names = folder.suite().studies if folder.is_suite else (name,)
     with _means(given, quiet) as means, ExitStack() as locks:
-        requests = [_stored_request(StudyFolder(folder.directory, each), given, means, locks) for each in names]
+        requests = [_stored_request(StudyFolder(folder.directory, each), given, locks) for each in names]
         results = _carried_out(requests, means)
     return Studies(folder, publish_suite(folder, names, results), results) if folder.is_suite else Study(results[0])
 
@@ -100,7 +98,7 @@ def _means(options: Mapping[str, Any], quiet: bool) -> Iterator[Means]:
 
 
 def _new_request(
-    folder: StudyFolder, dataset: Dataset, source: str, options: dict[str, Any], means: Means, locks: ExitStack
+    folder: StudyFolder, dataset: Dataset, source: str, options: dict[str, Any], locks: ExitStack
 ) -> _Request:
     config_file = ConfigFile(Path(options["config"])) if "config" in options else None
     prepared = prepare(dataset, (checked(config_file.protocol, RunOptions) if config_file else {}) | options)
@@ -117,18 +115,18 @@ def _new_request(
         earlier = stored.summary.requested.plan
         refuse_mixing(folder, stored.summary.identity, summary.identity)
         stored = Results(folder, replace(stored.summary, data=data), stored.trials)
-    plan = replace(budgeted(plan, earlier, options, means.workers.size), timeout=options.get("timeout"))
+    plan = replace(budgeted(plan, earlier, options), timeout=options.get("timeout"))
     return _Request(stored, replanned(stored, plan, command), prepared.split, dataset.panel)
 
 
-def _stored_request(folder: StudyFolder, options: dict[str, Any], means: Means, locks: ExitStack) -> _Request:
+def _stored_request(folder: StudyFolder, options: dict[str, Any], locks: ExitStack) -> _Request:
     folder.require_study()
     locks.enter_context(folder.locked())
     stored = Results.read(folder, writable=True)
     stored, earlier = replace(stored, found_trials=stored.trials), stored.summary.requested
     # A new total comes with its own time limit, or with none.
     timeout = options.get("timeout", None if "trials" in options else earlier.plan.timeout)
-    plan = replace(budgeted(earlier.plan, earlier.plan, options, means.workers.size), timeout=timeout)
+    plan = replace(budgeted(earlier.plan, earlier.plan, options), timeout=timeout)
     return _Request(stored, replanned(stored, plan, earlier.command), stored.split)
 
 

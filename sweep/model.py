@@ -21,7 +21,6 @@ from lstmsweep.objectives import (
     Task,
     blended,
     combined,
-    default_ends,
     future_block,
     scope_groups,
 )
@@ -111,8 +110,7 @@ class Model:
         if options.get("season", manifest.calendar.season) != manifest.calendar.season:
             raise InputError(f"The model was trained with --season {manifest.calendar.season}.")
         panel = self._matched(read(data, options).panel)
-        ends = manifest.protocol.ends if manifest.protocol.ends == "own" else default_ends(panel)
-        block = future_block(panel, replace(manifest.protocol, ends=ends))
+        block = future_block(panel, manifest.protocol)
         if manifest.regressors and future is None:
             raise InputError(
                 f"The model needs {', '.join(manifest.regressors)} over the horizon. Give them with --future."

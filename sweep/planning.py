@@ -43,7 +43,7 @@ def new_plan(training: Panel, protocol: Protocol, options: Mapping[str, Any], co
     )
 
 
-def budgeted(plan: Plan, earlier: Plan | None, options: Mapping[str, Any], workers: int = 0) -> Plan:
+def budgeted(plan: Plan, earlier: Plan | None, options: Mapping[str, Any]) -> Plan:
     """The plan under the budget options. The same search goes on with the total and `ahead` that it had."""
     same_search = earlier and (earlier.space, earlier.sampler) == (plan.space, plan.sampler)
     trials = options.get("trials", earlier.trials if earlier and same_search else plan.trials)

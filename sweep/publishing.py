@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 
+from lstmsweep import storage
 from lstmsweep.objectives import ALL
 from lstmsweep.reports import Progress, dashboard_note, overall_page, report_page
 from lstmsweep.search_spaces import METRICS, StudyError
-from lstmsweep.storage import Results, StudyFolder, Suite, View, write_table, write_text
+from lstmsweep.storage import Results, StudyFolder, Suite, write_table, write_text
 
 
 class LiveView:
     """Keeps Optuna's view in step with a study. The folder holds everything, so a failure here stops nothing."""
 
     def __init__(self, folder: StudyFolder, progress: Progress) -> None:
-        self._view, self._progress, self._failed = View(folder), progress, False
+        self._view, self._progress, self._failed = storage.View(folder), progress, False
 
     def update(self, results: Results) -> None:
         self._attempt(lambda: self._view.update(results, dashboard_note(results)))

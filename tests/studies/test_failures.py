@@ -88,4 +88,4 @@ def test_a_lost_scheduler_stops_the_run():
 
 
 def test_how_far_tpe_runs_ahead_does_not_depend_on_the_machine():
-    assert {budgeted(PLAN, None, {}, cores).ahead for cores in (1, 13, 128)} == {4}
+    assert budgeted(PLAN, None, {"jobs": 128}).ahead == 4

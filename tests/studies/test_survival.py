@@ -199,12 +199,14 @@ def test_a_rename_in_the_dashboard_does_not_end_a_run_and_an_interrupted_extensi
 
 
 def test_m3_resumes_after_an_interrupt_in_its_first_study(home, monkeypatch):
-    options = SMALL | {"series": ["N0001", "N0646"], "trials": 1, "search_only": True}
+    options = SMALL | {"category": "industry", "trials": 1, "search_only": True}
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(lstmsweep.storage.TrialLog, "add", lambda *_: signal.default_int_handler(signal.SIGINT, None))
         lstmsweep.run_m3(**options)
     studies = lstmsweep.resume("m3", jobs=1, quiet=True).studies
-    assert {name: len(each.results.trials) for name, each in studies.items()} == {"m3-yearly": 1, "m3-quarterly": 1}
+    assert {name: len(each.results.trials) for name, each in studies.items()} == dict.fromkeys(
+        ("m3-yearly", "m3-quarterly", "m3-monthly"), 1
+    )
 
 
 def test_a_full_disk_is_a_clear_error_and_the_study_stays_whole(home, cli, undisturbed):
