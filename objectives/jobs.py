@@ -17,17 +17,17 @@ from numpy.typing import NDArray
 
 from lstmsweep.search_spaces import Network, derived_seed
 
-from .arrays import Floats, Ints
-from .baselines import baseline_forecasts
-from .blocks import Block
-from .encoding import Encoding
-from .history import History
-from .log_scale import LogScale
-from .protocol import Protocol
-from .scores import score, scores_by_category
+from .baselines.catalogue import baseline_forecasts
+from .data.arrays import Floats, Ints
+from .data.blocks import Block
+from .data.protocol import Protocol
+from .features.encoding import Encoding
+from .features.history import History
+from .features.log_scale import LogScale
+from .scoring.metrics import score, scores_by_category
 
 if TYPE_CHECKING:
-    from .training import Learner
+    from .networks.training import Learner
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
@@ -50,13 +50,13 @@ class Task:
 
     def student(self, network: Network, regressors: bool = True) -> "Learner":
         """The learner that trains. It is handed only the values before the block."""
-        from .training import Learner
+        from .networks.training import Learner
 
         return Learner(network, self.protocol, self._history(network, True, regressors), self.block.starts)
 
     def forecaster(self, network: Network, regressors: bool = True) -> "Learner":
         """The learner that forecasts, from the true history before each origin."""
-        from .training import Learner
+        from .networks.training import Learner
 
         return Learner(network, self.protocol, self._history(network, False, regressors), self.block.starts)
 
@@ -111,7 +111,7 @@ class NetworkJob(Job):
         return {"forecasts": forecasts} | cost
 
     def _forecast(self, task: Task, blocks: list[Block]) -> tuple[list[Floats], Arrays]:
-        from .programs import Program
+        from .networks.programs import Program
 
         started, compiling = time.perf_counter(), Program.compile_seconds
         student = task.student(self.network, self.regressors)

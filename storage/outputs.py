@@ -5,8 +5,8 @@ from pathlib import Path
 
 from lstmsweep.search_spaces import InputError
 
-from .folder import DATABASE_NAME, is_study_file
 from .models import is_model_file
+from .studies.folder import DATABASE_NAME, is_study_file
 
 
 def output_file(given: str | Path, inputs: Iterable[object], outputs: Iterable[Path | None] = ()) -> Path:

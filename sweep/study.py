@@ -16,13 +16,13 @@ from lstmsweep.storage import (
     write_table,
 )
 
-from .final_test import final_test
-from .opening import library_versions, saved_progress
-from .publishing import LiveView, publish
-from .runner import Runner
-from .search import search
-from .selection import select
-from .workers import Workers
+from .execution.scheduler import Runner
+from .execution.workers import Workers
+from .steps.opening import library_versions, saved_progress
+from .steps.publish import LiveView, publish
+from .steps.search import search
+from .steps.select import select
+from .steps.test import final_test
 
 
 @dataclass(frozen=True)

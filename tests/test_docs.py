@@ -12,7 +12,7 @@ from planted import frame_of, walks
 from typer.testing import CliRunner
 
 import lstmsweep
-from lstmsweep.cli import app
+from lstmsweep.cli.commands import app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -1,0 +1,1 @@
+"""Forecasts that need no search."""

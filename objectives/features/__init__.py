@@ -1,0 +1,1 @@
+"""From a series' history to the scaled windows that a network reads."""

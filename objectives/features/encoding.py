@@ -1,0 +1,89 @@
+"""Which regressors, calendar cycles and categories a network reads. A model saves this beside its weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.arrays import Floats, Ints, Singles
+from ..data.calendars import shared_ticks
+from ..data.panel import Panel
+
+_MOST_ONE_HOT_PLACES = 7
+_MOST_CATEGORIES = 16
+
+
+@dataclass(frozen=True)
+class Column:
+    """One input made from a regressor: its number, its flag, or whether it has one of its labels."""
+
+    regressor: str
+    known: bool
+    flag: bool
+    label: str | None = None
+
+    def values(self, panel: Panel) -> Floats:
+        regressor = next(each for each in panel.regressors if each.name == self.regressor)
+        if self.label is None:
+            return regressor.values
+        code = regressor.labels.index(self.label) if self.label in regressor.labels else -1
+        return np.where(np.isnan(regressor.values), np.nan, regressor.values == code)
+
+
+@dataclass(frozen=True)
+class Encoding:
+    columns: tuple[Column, ...] = ()
+    cycles: tuple[int, ...] = ()
+    """The number of places in each cycle of the calendar that is read."""
+    categories: tuple[str, ...] = ()
+
+    @classmethod
+    def fit(cls, training: Panel, scope: str, regressors: bool = True) -> "Encoding":
+        columns: list[Column] = []
+        for each in training.regressors if regressors else ():
+            seen = np.unique(each.values[~np.isnan(each.values)])
+            if each.labels:
+                columns += [
+                    Column(each.name, each.known, True, name) for name in sorted(each.labels[int(i)] for i in seen)
+                ]
+            else:
+                columns.append(Column(each.name, each.known, flag=set(seen[:3]) <= {0, 1}))
+        # A cycle that has not come round twice would only tell a network the date, which it would learn by heart.
+        longest = int(training.lengths.argmax())
+        places = _places(training, training.starts[longest] + np.arange(training.lengths[longest]))
+        cycles = tuple(size for size, place in places.items() if np.sum(np.diff(place) < 0) >= 2)
+        return cls(tuple(columns), cycles, _largest_categories(training) if scope == "global" else ())
+
+    def category_codes(self, panel: Panel) -> Ints:
+        """Each series' index among the categories that are read, or -1."""
+        names, codes = panel.category_codes
+        return np.array([self.categories.index(name) if name in self.categories else -1 for name in names])[codes]
+
+    def category_inputs(self, codes: Ints) -> Singles:
+        """A flag for each category, less their mean. All zeros stands for an unknown category."""
+        flags = codes[:, None] == np.arange(len(self.categories))
+        return np.asarray(flags - flags.any(axis=1, keepdims=True) / max(1, len(self.categories)), np.float32)
+
+    def calendar_inputs(self, panel: Panel, ticks: Ints) -> Singles:
+        """Each tick's place in each cycle, on a new last axis: a flag for each weekday, or a point on a circle."""
+        if not self.cycles:
+            return np.empty((*ticks.shape, 0), np.float32)
+        distinct, index = shared_ticks(ticks)
+        places, inputs = _places(panel, distinct), []
+        for size in self.cycles:
+            angles = 2 * np.pi * np.arange(size) / size
+            table = np.eye(size) if size <= _MOST_ONE_HOT_PLACES else np.stack([np.sin(angles), np.cos(angles)], axis=1)
+            inputs.append(table[places[size]])
+        return np.concatenate(inputs, axis=1, dtype=np.float32).take(index, axis=0)
+
+
+def _largest_categories(training: Panel) -> tuple[str, ...]:
+    names, codes = training.category_codes
+    sizes = np.bincount(codes[training.lengths > 0], minlength=len(names))
+    largest = np.argsort(-sizes, kind="stable")[:_MOST_CATEGORIES]
+    kept = sorted(names[index] for index in largest if sizes[index] > 0)
+    return tuple(kept) if len(kept) > 1 else ()
+
+
+def _places(panel: Panel, ticks: Ints) -> dict[int, Ints]:
+    season = {panel.season: ticks % panel.season} if panel.season > 1 else {}
+    return season | panel.calendar.cycles(ticks)

@@ -1,0 +1,78 @@
+"""Running statistics of every series in a flat array. Each position sees its own series' past, and nothing else."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..data.arrays import Floats, Ints, ranges, ratio
+
+_CELLS_AT_ONCE = 1 << 20
+
+
+def running_sum(values: Floats, offsets: Ints, stride: int = 1, decay: float = 1.0) -> Floats:
+    """At each position, the sum of its value and of every `stride`-th one before it, each `decay` times the next."""
+    sums = np.empty(len(values))
+    lengths = np.diff(offsets)
+    for rows, width in _similar_lengths(lengths):
+        width += -width % stride
+        flat, cells = ranges(offsets[rows], lengths[rows]), np.arange(width) < lengths[rows, None]
+        table = np.zeros((len(rows), width))
+        table[cells] = values[flat]
+        sums[flat] = _accumulated(table.reshape(len(rows), -1, stride), decay).reshape(len(rows), width)[cells]
+    return sums
+
+
+def running_mean(values: Floats, offsets: Ints, stride: int = 1, decay: float = 1.0) -> Floats:
+    """The mean that goes with `running_sum`, skipping gaps. NaN until the first value."""
+    seen = ~np.isnan(values)
+    totals = running_sum(np.where(seen, values, 0), offsets, stride, decay)
+    return ratio(totals, running_sum(seen.astype(np.float64), offsets, stride, decay))
+
+
+def trailing_mean(values: Floats, offsets: Ints, span: int) -> Floats:
+    """The mean of the last `span` positions, skipping gaps. NaN where all of them are gaps."""
+
+    def trailing_sum(terms: Floats) -> Floats:
+        sums = running_sum(terms, offsets)
+        return sums - np.nan_to_num(lagged(sums, offsets, span))
+
+    seen = ~np.isnan(values)
+    return ratio(trailing_sum(np.where(seen, values, 0)), trailing_sum(seen.astype(np.float64)))
+
+
+def lagged(values: Floats, offsets: Ints, lag: int) -> Floats:
+    """The value `lag` positions earlier in the same series, or NaN."""
+    earlier = np.roll(values, lag)
+    earlier[ranges(offsets[:-1], np.minimum(np.diff(offsets), lag))] = np.nan
+    return earlier
+
+
+def latest(values: Floats, offsets: Ints, stride: int = 1) -> Floats:
+    """Each gap filled with the latest value a whole number of strides before it, where there is one."""
+    gaps = np.isnan(values)
+    if not gaps.any():
+        return values
+    indices = np.where(gaps, -1, np.arange(len(values)))
+    table = np.pad(indices, (0, -len(values) % stride)).reshape(-1, stride)
+    source = np.maximum.accumulate(table).ravel()[: len(values)]
+    return np.where(source >= np.repeat(offsets[:-1], np.diff(offsets)), values[source], np.nan)
+
+
+def _accumulated(table: Floats, decay: float) -> Floats:
+    if decay == 1:
+        return np.cumsum(table, axis=1)
+    lag = 1
+    while lag < table.shape[1] and (weight := decay**lag):  # Each pass doubles the number of terms in every sum.
+        table[:, lag:] += weight * table[:, :-lag]
+        lag *= 2
+    return table
+
+
+def _similar_lengths(lengths: Ints) -> Iterator[tuple[Ints, int]]:
+    """Groups of series that fit one table with little padding, and each table's width."""
+    sizes = np.frexp(lengths)[1]
+    for size in np.unique(sizes[lengths > 0]):
+        rows = np.flatnonzero(sizes == size)
+        width = int(lengths[rows].max())
+        for some in np.array_split(rows, min(len(rows), 1 + len(rows) * width // _CELLS_AT_ONCE)):
+            yield some, width

@@ -1,0 +1,126 @@
+"""The two compiled programs of a shape: a run of training steps, and a forecast.
+
+Neither depends on the panel, the seed, the learning rate or the epochs, so searches, finalists and exports share them.
+Every array has a leading axis of lanes: networks that run side by side, each on its own data.
+"""
+
+import time
+from collections.abc import Callable, Hashable
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .keras_backend import compiled, jax
+from .keras_model import Shape, skeleton, unflattened
+
+jnp = jax.numpy
+
+ADAMW = {"beta_1": 0.9, "beta_2": 0.999, "epsilon": 1e-7, "global_clipnorm": 1.0}
+AVERAGE_DECAY = 0.997
+_PROGRAMS_KEPT = 24
+
+
+class State(NamedTuple):
+    weights: Any
+    average: Any
+    """The running average of the weights, which is what forecasts. It lets the learning rate stay constant, so the
+    network after epoch 8 of 24 is the network of a run of 8 epochs."""
+    momentum: Any
+    variance: Any
+    steps: Any
+
+    @classmethod
+    def initial(cls, weights: Any) -> "State":
+        zeros = np.zeros_like(weights)
+        return cls(weights, weights, zeros, zeros, np.zeros(len(weights), np.float32))
+
+
+class Batches(NamedTuple):
+    """Arrays that start with (lanes, batches, batch size)."""
+
+    sequence: Any
+    guides: Any
+    targets: Any
+    importance: Any
+    """The weight of each target in the loss; zero for a gap or padding."""
+    noise: Any
+    """Seeds for dropout, as (lanes, batches, layers, 2)."""
+
+
+class Rates(NamedTuple):
+    learning: Any
+    weight_decay: Any
+
+
+class Program:
+    """A function of one lane, compiled once for each set of array sizes that it is called with.
+
+    Networks of one shape need not agree on those: the longer a window, the fewer batches go into one call.
+    """
+
+    def __init__(self, function: Callable[..., Any], lanes: int) -> None:
+        def alone(*arguments: Any) -> Any:
+            result = function(*jax.tree.map(lambda array: array[0], arguments))
+            return jax.tree.map(lambda array: array[None], result)
+
+        self._function = jax.jit(jax.vmap(function) if lanes > 1 else alone)
+        self._compiled: dict[Hashable, Callable[..., Any]] = {}
+
+    def __call__(self, *arguments: Any) -> Any:
+        sizes = tuple((array.shape, array.dtype) for array in jax.tree.leaves(arguments))
+        if sizes not in self._compiled:
+            started = time.perf_counter()
+            self._compiled[sizes] = compiled(self._function.lower(*arguments))
+            Program.compile_seconds += time.perf_counter() - started
+        # A call returns before its work is done. Waiting for the last one keeps batches from piling up in memory.
+        return self._compiled[sizes](*jax.block_until_ready(arguments))  # type: ignore[no-untyped-call]
+
+    compile_seconds = 0.0
+    """This process's total so far."""
+
+
+@lru_cache(maxsize=_PROGRAMS_KEPT)
+def trainer(shape: Shape, power: int, lanes: int, batch_size: int) -> Program:
+    """(state, batches, how many of them to take, rates) → state. Errors count to this `power`."""
+    return Program(partial(_train, shape, power), lanes)
+
+
+@lru_cache(maxsize=_PROGRAMS_KEPT)
+def forecaster(shape: Shape, lanes: int) -> Program:
+    """(weights, sequence, guides) → outputs."""
+    noise = np.zeros((shape.depth, 2), np.uint32)
+    return Program(partial(_outputs, shape, noise=noise, training=False), lanes)
+
+
+def _outputs(shape: Shape, weights: Any, sequence: Any, guides: Any, noise: Any, training: bool) -> Any:
+    model = skeleton(shape)
+    # Only Dropout layers use their seeds, one in each layer; an LSTM has a seed too, and ignores it.
+    count = len(model.non_trainable_variables)
+    seeds = [noise[index * shape.depth // count] for index in range(count)]
+    return model.stateless_call(unflattened(shape, weights), seeds, [sequence, guides], training=training)[0]
+
+
+def _train(shape: Shape, power: int, state: State, batches: Batches, count: Any, rates: Rates) -> Any:
+    def error(weights: Any, batch: Batches) -> Any:
+        outputs = _outputs(shape, weights, batch.sequence, batch.guides, batch.noise, training=True)
+        return jnp.mean(batch.importance * jnp.abs(outputs - batch.targets) ** power)
+
+    def step(index: Any, state: State) -> State:
+        batch = jax.tree.map(lambda array: jax.lax.dynamic_index_in_dim(array, index, keepdims=False), batches)
+        return _adamw(state, jax.grad(error)(state.weights, batch), rates)
+
+    return jax.lax.fori_loop(0, count, step, state)
+
+
+def _adamw(state: State, gradient: Any, rates: Rates) -> State:
+    """Keras's AdamW on one flat vector, which compiles in a fraction of the time that a variable each takes."""
+    beta_1, beta_2, steps = ADAMW["beta_1"], ADAMW["beta_2"], state.steps + 1
+    gradient /= jnp.maximum(1, jnp.linalg.norm(gradient) / ADAMW["global_clipnorm"])
+    momentum = state.momentum + (gradient - state.momentum) * (1 - beta_1)
+    variance = state.variance + (gradient**2 - state.variance) * (1 - beta_2)
+    size = rates.learning * jnp.sqrt(1 - beta_2**steps) / (1 - beta_1**steps)
+    weights = state.weights * (1 - rates.learning * rates.weight_decay)
+    weights -= size * momentum / (jnp.sqrt(variance) + ADAMW["epsilon"])
+    decay = jnp.minimum(AVERAGE_DECAY, steps / (steps + 9))
+    return State(weights, decay * state.average + (1 - decay) * weights, momentum, variance, steps)

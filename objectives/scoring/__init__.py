@@ -1,0 +1,1 @@
+"""Forecasts against actuals: metrics, comparisons and prediction intervals."""

@@ -1,0 +1,62 @@
+"""Prediction intervals, calibrated on validation errors by horizon step and scaled to each series."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.arrays import Floats, ratio
+from ..data.blocks import Block
+from ..features.running_statistics import lagged, latest, running_mean
+
+DEFAULT_LEVELS = (80.0, 95.0)
+_LEVELS = (0.0, *map(float, range(1, 100)), 99.5, 99.9, 100.0)
+_VOLATILITY_DECAY = 0.9
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """An interval is the forecast ± its series' recent volatility × its step's growth × its level's quantile."""
+
+    growth: tuple[float, ...]
+    quantiles: tuple[float, ...]
+
+    @classmethod
+    def fit(cls, validation: Block, forecasts: Floats) -> "Calibration":
+        errors = ratio(np.abs(validation.actuals - forecasts), _volatility(validation))
+        seen = ~np.isnan(errors)
+        if not errors[seen].any():
+            return cls((1.0,) * validation.horizon, (0.0,) * len(_LEVELS))
+        growth = _growth(errors)
+        # Steps are pooled after their growth is divided out, since a few series give too few errors for each.
+        pooled = (errors / growth)[seen]
+        shares = np.minimum(np.array(_LEVELS) / 100 * (1 + 1 / len(validation)), 1)  # as in conformal prediction
+        return cls(tuple(growth.tolist()), tuple(np.quantile(pooled, shares).tolist()))
+
+    def bounds(self, block: Block, forecasts: Floats, levels: tuple[float, ...]) -> dict[str, Floats]:
+        """The `lo-80` and `hi-80` of each level, ordered and nested."""
+        spread = _volatility(block) * self.growth
+        columns: dict[str, Floats] = {}
+        for level in sorted(set(levels)):
+            width = spread * np.interp(level, _LEVELS, self.quantiles)
+            columns |= {
+                f"lo-{level:g}": np.maximum(forecasts - width, block.floors),
+                f"hi-{level:g}": forecasts + width,
+            }
+        return columns
+
+
+def _growth(errors: Floats) -> Floats:
+    """How the typical error grows with the step: a power law through each step's mean, with outliers capped."""
+    capped = np.minimum(errors, np.quantile(errors[errors > 0], 0.95))
+    means = ratio(np.nansum(capped, axis=0), np.sum(~np.isnan(capped), axis=0), 0)
+    steps = np.arange(1.0, len(means) + 1)
+    power = np.polyfit(np.log(steps[means > 0]), np.log(means[means > 0]), 1)[0] if np.sum(means > 0) > 1 else 0.5
+    return np.asarray(steps ** np.clip(power, 0, 1.5))
+
+
+def _volatility(block: Block) -> Floats:
+    """The size of a series' changes before each origin, with the recent ones counting most."""
+    panel = block.panel
+    changes = np.abs(panel.values - lagged(latest(panel.values, panel.offsets), panel.offsets, 1))
+    means = sum(running_mean(changes, panel.offsets, decay=decay) for decay in (_VOLATILITY_DECAY, 1.0))
+    return np.nan_to_num(panel.lookup(np.asarray(means) / 2, block.series, block.origins - 1))

@@ -1,0 +1,1 @@
+"""From scores to choices: leaderboards, the recommendation, and what a study found."""

@@ -1,0 +1,1 @@
+"""A study's results as Plotly figures, and the numbers behind them."""

@@ -1,0 +1,1 @@
+"""Published scores on M3, to set beside a study's own."""

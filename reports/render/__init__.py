@@ -1,0 +1,1 @@
+"""Where the words, tables and figures are shown: the terminal, Markdown and the HTML page."""

@@ -1,0 +1,1 @@
+"""A study's results as tables, which the terminal, Markdown and the page all show."""

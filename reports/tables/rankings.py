@@ -1,0 +1,72 @@
+"""Configs ranked on validation, as tables."""
+
+from lstmsweep.objectives import ALL, Entry, Selection
+from lstmsweep.storage import Results
+
+from ..wording.terms import categories_by_size, largest_note, metric_label, standing
+from .table import Row, Table
+
+_ALWAYS_SHOWN = ("architecture", "units", "window", "epochs")
+_FINALISTS = (
+    "The top of a search is partly luck, so the finalists were retrained on fresh seeds and scored on validation "
+    "again. The best has the lowest mean; a tied one cannot be told from it."
+)
+
+
+def leaderboard(results: Results, top: int, category: str = ALL) -> Table:
+    """The `top` rows of `leaderboard.csv`. Overall, the finalists follow wherever they rank."""
+    selection, board = results.summary.selection, results.leaderboards.get(category, [])
+    finalists = {each.config: each for each in selection.finalists} if selection and category == ALL else {}
+    rows: list[Row] = []
+    marked = None
+    for rank, entry in enumerate(board if finalists else board[:top], 1):
+        finalist = finalists.get(entry.config)
+        if rank > top and not finalist:
+            continue
+        row = _row(results, rank, entry)
+        is_best = selection is not None and entry.config == selection.best.config
+        if finalist:
+            row |= {"on fresh seeds": finalist.mean, "finalist": "best" if is_best else standing(finalist.against_best)}
+        elif selection and category != ALL and rank == 1:
+            row["against best"] = _winner_standing(selection, category)
+        marked = len(rows) if is_best else marked
+        rows.append(row)
+    note = _FINALISTS if finalists else ""
+    if len(rows) < len(board):
+        note += f" leaderboard.csv has all {len(board):,}."
+    where = "overall" if category == ALL else f"in {category}"
+    return Table(f"Top configs {where}, by validation {metric_label(results)}", rows, note.strip(), marked)
+
+
+def category_leaders(results: Results, top: int, most: int) -> Table:
+    """The `top` configs of each of the `most` largest categories."""
+    summary, boards = results.summary, results.leaderboards
+    names = [name for name in categories_by_size(summary) if name in boards][:most]
+    rows: list[Row] = []
+    for name in names:
+        for rank, entry in enumerate(boards[name][:top], 1):
+            row: Row = {"category": name, "series": summary.data.categories[name], **_row(results, rank, entry)}
+            against = _winner_standing(summary.selection, name) if rank == 1 and summary.selection else None
+            rows.append(row | {"rank": rank if top > 1 else None, "against best": against})
+    note = "A winner counts as better than best_config only if it is so on fresh seeds, by more than noise."
+    note = (note if summary.selection else "") + largest_note(len(names), summary)
+    return Table(f"Top configs per category, by validation {metric_label(results)}", rows, note.strip())
+
+
+def _row(results: Results, rank: int, entry: Entry) -> Row:
+    values = results.summary.plan.space.values
+    # As text, a rate keeps the digits it was given with; the page still sorts it as a number.
+    settings: Row = {
+        key.replace("_", " "): f"{value:g}" if isinstance(value, float) else value
+        for key, value in entry.config.settings.items()
+        if key in _ALWAYS_SHOWN or len(values[key]) > 1
+    }
+    return {"rank": rank, "trial": entry.trial, **settings, f"validation {metric_label(results)}": entry.score}
+
+
+def _winner_standing(selection: Selection, category: str) -> str | None:
+    if not (winner := selection.category_winners.get(category)):
+        return None
+    if winner.config == selection.best.config:
+        return "the same"
+    return standing(winner.against_best) if winner.against_best else "not retrained"

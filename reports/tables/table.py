@@ -1,0 +1,64 @@
+"""The one table that the terminal, Markdown and the page all show."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
+from typing import TypeAlias
+
+from ..wording.text import number, printable
+
+Cell: TypeAlias = str | int | float | None
+Row: TypeAlias = dict[str, Cell]
+
+_NUMBER = re.compile(r"[+-]?[\d,.]+(e[+-]\d+)?")
+"""Some numbers come as text, to keep the digits they were given with."""
+_DWARFED = 100
+"""A value this many times smaller than its column's median keeps its own decimals."""
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    texts: list[str]
+    numeric: bool
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    rows: Sequence[Mapping[str, Cell]]
+    """Each row's cells by their headings."""
+    note: str = ""
+    marked: int | None = None
+    """The row to draw the eye to."""
+    headless: bool = False
+    """Whether it lists named facts, which need no headings and no sorting."""
+
+    def __bool__(self) -> bool:
+        return bool(self.rows)
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """Every column that has a value, as text."""
+        headings = dict.fromkeys(heading for row in self.rows for heading in row)
+        cells = {heading: [row.get(heading) for row in self.rows] for heading in headings}
+        return [_column(heading, each) for heading, each in cells.items() if any(cell is not None for cell in each)]
+
+    @property
+    def lines(self) -> list[tuple[str, ...]]:
+        """The texts of `columns`, row by row."""
+        return list(zip(*(column.texts for column in self.columns), strict=True))
+
+
+def _column(heading: str, cells: list[Cell]) -> Column:
+    typical = median([abs(cell) for cell in cells if isinstance(cell, float)] or [0.0])
+
+    def text(cell: Cell) -> str:
+        if isinstance(cell, float):
+            return number(cell, typical if not cell or abs(cell) * _DWARFED > typical else None)
+        return f"{cell:,}" if isinstance(cell, int) else printable(cell or "")
+
+    numeric = all(not isinstance(cell, str) or _NUMBER.fullmatch(cell) for cell in cells)
+    return Column(printable(heading), [text(cell) for cell in cells], numeric)

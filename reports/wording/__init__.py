@@ -1,0 +1,1 @@
+"""Terms, verdicts and numbers as text."""

@@ -1,0 +1,119 @@
+"""`--absent zero`: a step without a row is one on which nothing was sold."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from lstmsweep.objectives import Calendar, Ints, Regressor, offsets_of, ranges
+from lstmsweep.search_spaces import InputError
+
+from ..dataset import Reading
+from ..formats.table import Table
+from ..limits import FEW_STEPS, MAX_STEPS, MAX_STEPS_PER_VALUE
+from ..parsing.cells import is_blank
+from ..parsing.frequency import calendar_of, ticks_on
+from ..records import Records, Times, ascending, present
+from .keeping import keep, stretch
+
+
+def without_blanks(records: Records, table: Table, columns: list[int]) -> Records:
+    """A pivot table leaves a cell blank where a long table has no row. A series of blanks stays, to be named."""
+    if len(columns) == 1:
+        return records
+    filled = ~np.concatenate([np.asarray(is_blank(table.columns[column])) for column in columns])
+    ids = records.ids
+    return records.only(filled | ~present(ids.codes[filled], len(ids.names))[ids.codes])
+
+
+def with_zeros(whole: Records, reading: Reading) -> Records:
+    """The part that `reading` keeps, with a zero for each absent step from a series' first value to the file's last.
+
+    All series tell the frequency and the last date, so a rare seller reads the same alone as among the others.
+    """
+    kept = keep(whole, reading)
+    if np.isnan(kept.values).all():
+        return kept
+    period = keep(whole, replace(reading, category=(), series=(), exclude=()))
+    calendar = calendar_of(period)
+    first, last = _first_and_last(whole, period, calendar, reading)
+
+    chosen = keep(whole, replace(reading, start=None, end=None))
+    chosen = chosen.only(~np.isnan(chosen.values))
+    firsts = np.full(len(whole.ids.names), last + 1)
+    np.minimum.at(firsts, chosen.ids.codes, calendar.locate(chosen.times.stamps)[0][chosen.times.codes])
+    firsts = np.maximum(firsts, first)
+    lengths = last + 1 - firsts
+    _check_size(period, calendar, lengths)
+
+    ticks, owners = ticks_on(calendar, kept), kept.ids.codes
+    inside = (ticks >= firsts[owners]) & (ticks <= last)
+    absent = ~present((ticks + (offsets_of(lengths)[:-1] - firsts)[owners])[inside], lengths.sum())
+    samples = np.zeros(len(lengths), dtype=np.int64)
+    samples[chosen.ids.codes] = np.arange(len(chosen.values))
+    added = np.repeat(samples, lengths)[absent]  # For each zero, a record with its id and category.
+    times = Times.on(calendar, np.concatenate([ticks, ranges(firsts, lengths)[absent]]))
+    ids = kept.ids.followed_by(chosen.ids.at(added))
+    return replace(
+        kept,
+        where=lambda record: kept.where(record) if record < len(ticks) else "a step without a row",
+        ids=ids,
+        times=replace(kept.times, stamps=times.stamps, codes=times.codes),
+        values=np.concatenate([kept.values, np.zeros(len(added))]),
+        categories=kept.categories and chosen.categories and kept.categories.followed_by(chosen.categories.at(added)),
+        regressors=tuple(_extended(each, ids.codes, times.codes) for each in kept.regressors),
+        calendar=calendar,
+        facts=(*kept.facts, ("absent steps", f"{len(added):,} read as zero")),
+    )
+
+
+def _extended(regressor: Regressor, owners: Ints, dates: Ints) -> Regressor:
+    """The regressor over the added records too, which follow its own. `dates` are numbers in the order of time.
+
+    A known regressor may not be a gap just where nothing was sold, for that would give the answer away. It takes the
+    date's value where all series share one, as with holidays, and otherwise keeps its last, as a price does.
+    """
+    size = len(regressor.values)
+    values = pd.Series(np.concatenate([regressor.values, np.full(len(owners) - size, np.nan)]))
+    if regressor.known:
+        by_date = values.groupby(dates)
+        if by_date.count().max() > 1 and by_date.nunique().max() == 1:
+            values = by_date.transform("first")
+        order = np.argsort(dates, kind="stable")
+        values = values.iloc[order].groupby(owners[order]).ffill().sort_index()
+    return replace(regressor, values=np.concatenate([regressor.values, values.to_numpy()[size:]]))
+
+
+def _first_and_last(whole: Records, period: Records, calendar: Calendar, reading: Reading) -> tuple[int, int]:
+    """The ticks between which the file has values, cut at --start and --end even where nothing was sold on them."""
+    stamps, inner = _valued_stamps(whole), _valued_stamps(period)
+    # A date much farther out than the rest are long is the stray one that those options were to remove.
+    reach = inner[-1] - inner[0]
+    stamps = stamps[(stamps >= inner[0] - reach) & (stamps <= inner[-1] + reach)]
+    start, stop = stretch(reading, calendar.dated)
+    ends = np.array([max(stamps[0], start), min(stamps[-1], stop - 1)])
+    first, last = calendar.locate(ends)[0]
+    starts_late = calendar.stamps(np.array([first]))[0] < start and first < calendar.locate(inner[:1])[0][0]
+    ends_early = calendar.stamps(np.array([last]))[0] >= stop and last > calendar.locate(inner[-1:])[0][0]
+    return int(first + starts_late), int(last - ends_early)
+
+
+def _valued_stamps(records: Records) -> Ints:
+    times = records.times
+    return ascending(times.stamps[present(times.codes[~np.isnan(records.values)], len(times.stamps))])
+
+
+def _check_size(period: Records, calendar: Calendar, lengths: Ints) -> None:
+    """One series may be as sparse as it likes, but the file's dates together may not."""
+    steps, dates = lengths.sum(dtype=np.float64), len(_valued_stamps(period))
+    limit = min(MAX_STEPS, max(FEW_STEPS, MAX_STEPS_PER_VALUE * dates * int(np.count_nonzero(lengths))))
+    if steps > limit:
+        stamps = period.times.stamps[period.times.codes]
+        first, last = (
+            f"{period.times.label(int(i))} ({period.where(int(i))})" for i in (stamps.argmin(), stamps.argmax())
+        )
+        raise InputError(
+            f"{period.source}: with --absent zero, the series would have {steps:,.0f} {calendar.name} time steps from "
+            f"{first} to {last}, and the limit for them is {limit:,}. "
+            "Correct any stray date, or keep a part with --start, --end or --category."
+        )

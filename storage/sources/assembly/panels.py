@@ -1,0 +1,106 @@
+"""Put records in any order onto their calendar, as a panel."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lstmsweep.objectives import ALL, Calendar, Floats, Ints, Panel, Texts, offsets_of
+from lstmsweep.search_spaces import InputError
+
+from ..dataset import Dataset, Reading
+from ..limits import FEW_STEPS, MAX_SERIES, MAX_STEPS, MAX_STEPS_PER_VALUE
+from ..parsing.frequency import calendar_of, ticks_on
+from ..phrases import listed, quoted
+from ..records import Labels, Records, present
+from .absences import with_zeros
+from .aliases import without_aliases
+from .doubts import doubts
+from .keeping import keep
+from .repeats import without_repeats
+from .tills import refuse_till
+
+
+def assemble(name: str, records: Records, reading: Reading) -> Dataset:
+    records = _with_clear_categories(without_aliases(records))
+    if reading.absent == "zero" and records.own_ends:
+        raise InputError(f"{records.source} lists every step of its series. Leave out --absent zero.")
+    records = with_zeros(records, reading) if reading.absent == "zero" else keep(records, reading)
+    calendar = calendar_of(records)
+    ticks = ticks_on(calendar, records)
+    ids, observed = records.ids.names, ~np.isnan(records.values)
+    if not observed.any():
+        raise InputError(f"{records.source} has no values, only gaps. Check --value-column, --start and --end.")
+    firsts, lasts = np.full(len(ids), np.iinfo(np.int64).max), np.full(len(ids), np.iinfo(np.int64).min)
+    seen = slice(None) if observed.all() else observed
+    np.minimum.at(firsts, records.ids.codes[seen], ticks[seen])
+    np.maximum.at(lasts, records.ids.codes[seen], ticks[seen])
+    filled = firsts <= lasts
+    empty = ids[present(records.ids.codes, len(ids)) & ~filled]
+    if not observed.all():
+        inside = (ticks >= firsts[records.ids.codes]) & (ticks <= lasts[records.ids.codes])
+        records, ticks = records.only(inside), ticks[inside]
+    lengths = np.where(filled, lasts - firsts + 1, 0)
+    _check_size(records, calendar, ticks, lengths)
+    offsets = offsets_of(lengths)
+    categories = _categories(records)
+    records, slots = without_repeats(records, calendar, ticks + (offsets[:-1] - firsts)[records.ids.codes])
+
+    def placed(values: Floats) -> Floats:
+        grid = np.full(offsets[-1], np.nan)
+        grid[slots] = values
+        return grid
+
+    regressors = tuple(replace(regressor, values=placed(regressor.values)) for regressor in records.regressors)
+    values, offsets = placed(records.values), offsets_of(lengths[filled])
+    panel = Panel(ids[filled], categories[filled], values, offsets, firsts[filled], calendar, regressors)
+    if reading.absent is None:
+        refuse_till(records.source, panel, slots)
+    dropped = (("series with no values", listed(empty)),) if empty.size else ()
+    facts = records.facts + records.times.facts + dropped + doubts(panel)
+    return Dataset(name, panel, records.horizon, records.own_ends or not calendar.dated, facts)
+
+
+def _check_size(records: Records, calendar: Calendar, ticks: Ints, lengths: Ints) -> None:
+    if (count := np.count_nonzero(lengths)) > MAX_SERIES:
+        raise InputError(
+            f"{records.source} has {count:,} series, and the limit is {MAX_SERIES:,}. "
+            "Check --id-column, or keep a part with --category."
+        )
+    steps = lengths.sum(dtype=np.float64)
+    limit = min(MAX_STEPS, max(FEW_STEPS, MAX_STEPS_PER_VALUE * len(ticks)))
+    if steps > limit:
+        own = np.flatnonzero(records.ids.codes == lengths.argmax())
+        first, last = int(own[ticks[own].argmin()]), int(own[ticks[own].argmax()])
+        raise InputError(
+            f"{records.source}: {len(ticks):,} values would span {steps:,.0f} {calendar.name} time steps, and the "
+            f"limit for them is {limit:,}. Series {quoted(records.id_of(first))} runs from "
+            f"{records.times.label(first)} ({records.where(first)}) to {records.times.label(last)} "
+            f"({records.where(last)}). Correct any stray date, or keep a part with --start and --end."
+        )
+
+
+def _with_clear_categories(records: Records) -> Records:
+    """Give a name to the empty category, and another to one that is called like the whole panel."""
+    if records.categories is None or list(records.categories.names) in ([ALL], [""]):
+        return replace(records, categories=None)
+    renamed = {ALL: f"{ALL} (category)", "": "(none)"}
+    names = np.array([renamed.get(name, name) for name in records.categories.names], dtype=object)
+    return replace(records, categories=Labels(*np.unique(names, return_inverse=True)).at(records.categories.codes))
+
+
+def _categories(records: Records) -> Texts:
+    """The category of each id."""
+    ids, categories = records.ids, records.categories
+    if categories is None:
+        return np.full(len(ids.names), ALL, dtype=object)
+    codes = np.zeros(len(ids.names), dtype=np.int64)
+    codes[ids.codes] = categories.codes
+    if (differs := codes[ids.codes] != categories.codes).any():
+        record = int(np.argmax(differs))
+        both = categories.names[[categories.codes[record], codes[ids.codes[record]]]]
+        raise InputError(
+            f"{records.source}: series {quoted(records.id_of(record))} is in the category {quoted(both[0])} on "
+            f"{records.where(record)}, and in {quoted(both[1])} elsewhere. Give each series one category, or name "
+            "both columns in --id-column, with a comma between them."
+        )
+    return categories.names[codes]

@@ -1,0 +1,61 @@
+"""Choose the reader for a file or a frame."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from lstmsweep.search_spaces import InputError
+
+from .assembly.panels import assemble
+from .dataset import Dataset, Reading
+from .formats.delimited import read_delimited
+from .formats.frames import read_frame, read_parquet
+from .formats.suffixes import OTHER_FORMATS, PARQUET, WORKBOOKS
+from .formats.table import Table
+from .formats.workbooks import read_workbook
+from .layouts.shapes import to_records
+from .layouts.tsf import read_tsf
+from .limits import MAX_FILE_BYTES
+from .m3 import M3_NAMES
+from .phrases import quoted
+
+
+def read_source(source: str | Path | pd.DataFrame, reading: Reading) -> Dataset:
+    if isinstance(source, str | Path) and Path(source).suffix.lower() == ".tsf":
+        with _readable(source) as path:
+            records = read_tsf(path, reading)
+    else:
+        records = to_records(read_table(source, reading), reading)
+    return assemble(Path(source).stem if isinstance(source, str | Path) else "data", records, reading)
+
+
+def read_table(source: str | Path | pd.DataFrame, reading: Reading) -> Table:
+    if isinstance(source, pd.DataFrame):
+        return read_frame(source, "data")
+    if not isinstance(source, str | Path):
+        raise InputError(f"The data is a {type(source).__name__}. Give a path, an M3 name or a pandas DataFrame.")
+    with _readable(source) as path:
+        suffix = path.suffix.lower()
+        if suffix in OTHER_FORMATS:
+            raise InputError(f"{path.name}: {suffix} files are not read. Use CSV, TSV, Excel, Parquet or .tsf.")
+        if suffix in WORKBOOKS:
+            return read_workbook(path, reading.sheet)
+        return read_parquet(path) if suffix in PARQUET else read_delimited(path, reading.encoding)
+
+
+@contextmanager
+def _readable(source: str | Path) -> Iterator[Path]:
+    path = Path(source).expanduser()
+    try:
+        if not path.exists():
+            built_in = "" if path.suffix else f", or use a built-in data set: {', '.join(M3_NAMES)}"
+            raise InputError(f"There is no file {quoted(source)}. Check the path{built_in}.")
+        if not path.is_file():
+            raise InputError(f"{quoted(source)} is not a file. Name one file that holds all the series.")
+        if (size := path.stat().st_size) > MAX_FILE_BYTES:
+            raise InputError(f"{path.name} has {size:,} bytes, and the limit is {MAX_FILE_BYTES:,}. Save a part of it.")
+        yield path
+    except OSError as error:
+        raise InputError(f"{quoted(source)} cannot be read: {error.strerror or error}. Check the file.") from None

@@ -1,0 +1,100 @@
+"""Named columns of cells, whatever format they came in."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lstmsweep.search_spaces import InputError
+
+from ..parsing.cells import Kind, as_text, commonest_kind, converted, labels_of
+from ..phrases import listed, quoted
+from ..records import Facts, Labels
+
+_SAMPLE = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    source: str
+    headers: Sequence[str]
+    """Empty for a column that has no name."""
+    columns: Sequence[pa.ChunkedArray]
+    """Text, or the numbers and timestamps of a typed source. An empty cell is null."""
+    where: Callable[[int], str]
+    """A row's place in the source, such as "line 14"."""
+    separator: str | None = None
+    """What separates the cells of a text file: empty where it has one column, None for other formats."""
+    facts: Facts = ()
+    _labels: dict[int, Labels] = field(default_factory=dict, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [header or f"column {number}" for number, header in enumerate(self.headers, 1)]
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The headers in lower case, with one space between their words."""
+        return [re.sub(r"[\W_]+", " ", header.casefold()).strip() for header in self.headers]
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return [_column_kind(cells) for cells in self.columns]
+
+    def error(self, text: str) -> InputError:
+        return InputError(f"{self.source}: {text}")
+
+    def place(self, row: int, columns: Collection[int]) -> str:
+        """The start of a message about a cell."""
+        return f"{self.source}: {self.where(row)}, column {self.listed(columns)},"
+
+    def listed(self, columns: Collection[int]) -> str:
+        return listed([self.names[column] for column in columns])
+
+    def labels(self, column: int) -> Labels:
+        if column not in self._labels:
+            self._labels[column] = labels_of(self.columns[column], escaped=self.separator is not None)
+        return self._labels[column]
+
+    def joined(self, columns: Sequence[int], separator: str) -> pa.ChunkedArray:
+        """The columns' texts side by side."""
+        parts = [pc.utf8_trim_whitespace(as_text(self.columns[column])) for column in columns]
+        return pc.binary_join_element_wise(*parts, separator)
+
+    def find(self, name: str, option: str) -> int:
+        """The column that an option names, in any letter case."""
+        for fold in (str, str.casefold):
+            found = [column for column, own in enumerate(self.names) if fold(own) == fold(name.strip())]
+            if len(found) > 1:
+                raise self.error(f"{len(found)} columns are named {quoted(name)}. Rename all but one.")
+            if found:
+                return found[0]
+        raise self.error(f"there is no column {quoted(name)} for {option}. The columns are {listed(self.names, 30)}.")
+
+    def find_all(self, names: str | None, option: str) -> list[int]:
+        """The columns that an option names: none, one, or several with commas between them."""
+        if names is None:
+            return []
+        whole = names.strip().casefold() in map(str.casefold, self.names)
+        return [self.find(name, option) for name in ([names] if whole else names.split(","))]
+
+
+def _column_kind(cells: pa.ChunkedArray) -> Kind:
+    """What most of a column's cells hold, judged on a sample from its whole length."""
+    filled = cells.drop_null()
+    if not len(filled):
+        return "empty"
+    if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
+        return "number"
+    if pa.types.is_timestamp(cells.type):
+        return "date"
+    if len(filled) > _SAMPLE:
+        filled = filled.take(np.linspace(0, len(filled) - 1, _SAMPLE).astype(np.int64))
+    return commonest_kind(filled.to_pylist()) if converted(filled, pa.float64()) is None else "number"

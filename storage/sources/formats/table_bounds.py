@@ -1,0 +1,178 @@
+"""Find the table in a page of cells: below its titles and above its footers."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise, zip_longest
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lstmsweep.objectives import Ints
+from lstmsweep.search_spaces import InputError
+
+from ..parsing.cells import Kind, commonest_kind, is_blank, kind_of, names_of
+from ..parsing.headers import ROLE_NAMES, counts_periods
+from ..phrases import listed
+from .table import Table
+
+HEAD_ROWS = 200
+"""How many rows are looked at to find the header, and how many may be footers."""
+_JUDGED_COLUMNS = 100
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)\b", re.IGNORECASE)
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Top:
+    """The top of a table, as indices of the page's rows."""
+
+    header: int | None
+    body: int
+    figures: dict[int, Kind]
+    """The columns that hold numbers or dates."""
+
+    def fits(self, row: Row) -> list[bool]:
+        """For each filled cell in those columns, whether it holds what its column does."""
+        kinds = [(kind_of(row[column]), kind) for column, kind in self.figures.items() if column < len(row)]
+        return [found == kind for found, kind in kinds if found != "empty"]
+
+
+def find_top(rows: Sequence[Row]) -> Top | None:
+    """Where the table starts among a page's first rows. None if they hold no column of numbers or dates."""
+    filled = {index: row for index, row in enumerate(rows) if any(cell.strip() for cell in row)}
+    lower = list(filled.values())[len(filled) // 2 :]
+    top = Top(None, 0, _figures(lower) or _figures(list(filled.values())[1:]))
+    if not top.figures:
+        return None
+    header = _find_header(filled, top)
+    below = [index for index in filled if header is None or index > header]
+    # A row of units under the header holds no figure.
+    body = next((index for index in below if _is_body(filled[index], top, header is not None)), len(rows))
+    return Top(header, body, top.figures)
+
+
+def _figures(rows: Sequence[Row]) -> dict[int, Kind]:
+    figures: dict[int, Kind] = {}
+    for column, cells in enumerate(zip_longest(*rows, fillvalue="")):
+        if (kind := commonest_kind(list(cells))) in ("number", "date"):
+            figures[column] = kind
+        if len(figures) == _JUDGED_COLUMNS:
+            break
+    return figures
+
+
+def _is_body(row: Row, top: Top, under_header: bool) -> bool:
+    fits = top.fits(row)
+    return any(fits) or (under_header and not fits and any(kind_of(cell) != "empty" for cell in row[:1]))
+
+
+def _find_header(rows: dict[int, Row], top: Top) -> int | None:
+    def named(row: Row) -> list[int]:
+        return [column for column in top.figures if column < len(row) and row[column].strip()]
+
+    def is_data(row: Row) -> bool:
+        fits = top.fits(row)
+        return bool(fits) and all(fits) and (0 not in top.figures or bool(row[0].strip()))
+
+    def may_head(row: Row) -> bool:
+        columns, first = named(row), min(top.figures)
+        covers = max(top.figures) in columns or 2 * len(columns) > len(top.figures)
+        return covers and not is_data(row) and (first not in columns or kind_of(row[first]) != top.figures[first])
+
+    def merit(index: int) -> tuple[int, int, int, int]:
+        cells = {cell.strip().casefold() for cell in rows[index]} - {""}
+        units = sum(cell[0] in "([" for cell in cells)
+        return -sum(top.fits(rows[index])), len(cells) + len(cells & ROLE_NAMES) - units, len(cells & ROLE_NAMES), index
+
+    # Years or positions across look like data, but for their order.
+    widest = next((index for index, row in rows.items() if 2 * len(named(row)) > len(top.figures)), None)
+    if widest is not None and counts_periods([cell.strip() for cell in rows[widest]]):
+        return widest
+    # Titles may hold a figure too, so the body starts with the first run of several rows of data.
+    runs = [list(run) for data, run in groupby(rows, lambda index: is_data(rows[index])) if data]
+    enough = min(5, max(map(len, runs), default=0))
+    body = next((run[0] for run in runs if len(run) >= enough), max(rows))
+    return max((index for index in rows if index < body and may_head(rows[index])), key=merit, default=None)
+
+
+def cut_table(
+    source: str,
+    head: Sequence[Row],
+    top: Top,
+    columns: Sequence[pa.ChunkedArray],
+    where: Callable[[int], str],
+    separator: str | None = None,
+) -> Table:
+    """The table in `columns`, which hold the page from `top.body` on. `where` places one of their rows."""
+    rows, footers = _without_footers(columns, top)
+    if not rows.size:
+        raise InputError(f"{source} has no rows of data. It needs a header, and rows of numbers below it.")
+    if len(columns) == 1:  # Here an empty row is an empty cell, which is a gap.
+        rows = np.arange(rows[-1] + 1)
+    unbroken = rows[-1] + 1 == len(rows)
+    columns = [cells[: len(rows)] if unbroken else cells.take(rows) for cells in columns]
+
+    header = [] if top.header is None else list(head[top.header])
+    for cells in columns[len(header) :] if header else ():
+        if (row_index := pc.index(pc.not_equal(pc.utf8_trim_whitespace(cells), ""), True).as_py()) >= 0:
+            raise InputError(
+                f"{source}: {where(int(rows[row_index]))} has more cells than the header's {len(header)}. "
+                "Name every column, and put quotes around a cell that holds the separator."
+            )
+    titles = [_text_of(row) for index, row in enumerate(head[: top.body]) if index != top.header]
+    skipped = [text for text in titles + footers if text]
+    headers = names_of((header + [""] * len(columns))[: len(columns)], escaped=separator is not None)
+    facts = (("rows skipped", listed(skipped, 4)),) if skipped else ()
+    return Table(source, headers, columns, lambda row: where(int(rows[row])), separator, facts)
+
+
+def _filled_rows(columns: Sequence[pa.ChunkedArray]) -> Ints:
+    empty = None
+    for cells in columns:
+        blank = is_blank(cells)
+        empty = blank if empty is None else pc.and_(empty, blank)
+        if not pc.any(empty).as_py():
+            break
+    return np.flatnonzero(~np.asarray(empty, dtype=bool))
+
+
+def _without_footers(columns: Sequence[pa.ChunkedArray], top: Top) -> tuple[Ints, list[str]]:
+    """The rows of data, and the text of the rows below them."""
+    rows = _filled_rows(columns)
+    footers: list[str] = []
+    upwards = ([cells[int(index)].as_py() or "" for cells in columns] for index in rows[::-1][:HEAD_ROWS])
+    for row, above in pairwise(upwards):
+        # Straight below a single column of numbers, text is a bad cell.
+        attached = len(columns) == 1 and rows[-1] == rows[-2] + 1 and any(top.fits(above))
+        if not _is_total(row, above, top) and (attached or _holds_data(row, top)):
+            break
+        footers.insert(0, _text_of(row))
+        rows = rows[:-1]
+    return rows, footers
+
+
+def _holds_data(row: Row, top: Top) -> bool:
+    return any(kind_of(cell) == top.figures.get(column, "number") for column, cell in enumerate(row))
+
+
+def _is_total(row: Row, above: Row, top: Top) -> bool:
+    """A series may be called "Total" too, but then it has a date, or more rows."""
+    first = next(column for column, cell in enumerate(row) if cell.strip())
+    dates = [cell for column, cell in enumerate(row) if top.figures.get(column) == kind_of(cell) == "date"]
+    if first in top.figures or "date" in top.figures.values():
+        return not dates and _TOTAL.match(row[first].strip()) is not None
+    return len(top.figures) > 2 and row[first] != above[first] and _TOTAL.fullmatch(row[first].strip()) is not None
+
+
+def _text_of(row: Row) -> str:
+    return " ".join(cell.strip() for cell in row if cell.strip())
+
+
+def columns_of(rows: Sequence[Row], width: int) -> list[pa.ChunkedArray]:
+    """Rows of any length as `width` or more columns."""
+    columns = [[cell or None for cell in cells] for cells in zip_longest(*rows, fillvalue="")]
+    columns += [[None] * len(rows)] * (width - len(columns))
+    return [pa.chunked_array([cells], pa.string()) for cells in columns]

@@ -1,0 +1,1 @@
+"""From a table, however it lays out its series, to one record for each value."""

@@ -1,0 +1,57 @@
+"""The one way in for series: a built-in name, a file or a data frame.
+
+The readers are imported where they are needed, so that M3 loads neither pandas nor Arrow.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lstmsweep.search_spaces import InputError
+
+from .dataset import Dataset, Reading
+from .m3 import M3_NAMES, read_m3
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_SEASON = 100_000
+"""Above a day of seconds, and a year of quarter-hours."""
+
+
+def read_data(source: "str | Path | pd.DataFrame", reading: Reading) -> Dataset:
+    """The part of `source` that `reading` keeps, as a panel. Anything wrong with either is an `InputError`."""
+    if reading.season is not None and not 1 <= reading.season <= MAX_SEASON:
+        raise InputError(
+            f"--season is {reading.season:,}. Give the steps in one season, up to {MAX_SEASON:,}, or 1 for no season."
+        )
+    if reading.absent not in (None, "gap", "zero"):
+        raise InputError(f'--absent is "{reading.absent}". Use gap or zero.')
+    name = str(source).strip().lower() if isinstance(source, str | Path) else ""
+    if name in M3_NAMES:
+        dataset = _read_built_in(name, reading)
+    elif name.startswith("m3") and not Path(name).suffix and not Path(str(source)).exists():
+        raise InputError(f'There is no data set or file "{source}". The built-in ones are {", ".join(M3_NAMES)}.')
+    else:
+        import pyarrow
+
+        from .files import read_source
+
+        dataset = read_source(source, reading)
+        pyarrow.default_memory_pool().release_unused()  # Otherwise several times the file stays held for the study.
+    if reading.season is None:
+        return dataset
+    calendar = replace(dataset.panel.calendar, season=reading.season)
+    return replace(dataset, panel=replace(dataset.panel, calendar=calendar))
+
+
+def _read_built_in(name: str, reading: Reading) -> Dataset:
+    if reading.regressors or reading.past_regressors:
+        raise InputError(f"{name} has no regressors. Leave out --regressors and --past-regressors.")
+    dataset = read_m3(name)
+    if not reading.keeps_part and reading.absent != "zero":
+        return dataset
+    from .assembly.panels import assemble
+    from .records import records_of
+
+    return assemble(name, records_of(dataset), reading)

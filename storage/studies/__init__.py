@@ -1,0 +1,1 @@
+"""A study's folder, and Optuna's view of it."""

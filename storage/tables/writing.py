@@ -1,0 +1,96 @@
+"""Tables on their way out: a panel as a long frame, and any frame in the format of a file's name."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from lstmsweep.objectives import Panel, Regressor
+from lstmsweep.search_spaces import InputError
+
+from ..atomic import replacing
+from ..sources.formats.frames import to_arrow
+from ..sources.formats.suffixes import OTHER_FORMATS, PARQUET, WORKBOOKS
+from ..sources.parsing.cells import FORMULA, as_text, distinct
+from .forecasts import write_parquet
+
+_BATCH_CELLS = 1_000_000
+_TIME_COLUMNS = ("ds", "cutoff")
+
+
+def panel_frame(panel: Panel) -> pd.DataFrame:
+    """The panel as `unique_id,category,ds,y` and its regressors, with NaN for a gap."""
+    columns = {
+        "unique_id": np.repeat(panel.ids, panel.lengths),
+        "category": np.repeat(panel.categories, panel.lengths),
+        "ds": panel.calendar.labels(panel.ticks),
+        "y": panel.values,
+    }
+    for regressor in panel.regressors:
+        columns[f"{regressor.name}_regressor" if regressor.name in columns else regressor.name] = _cells(regressor)
+    return pd.DataFrame(columns)
+
+
+def _cells(regressor: Regressor) -> NDArray[Any]:
+    if not regressor.labels:
+        return regressor.values
+    return np.array([*regressor.labels, np.nan], dtype=object)[np.nan_to_num(regressor.values, nan=-1).astype(np.int64)]
+
+
+def check_table_name(path: str | Path) -> None:
+    """Refuse a name that promises a format which `write_table` does not write."""
+    suffix = Path(path).suffix.lower()
+    if suffix != ".xlsx" and suffix in (*WORKBOOKS, *OTHER_FORMATS, ".tsf"):
+        raise InputError(
+            f"{Path(path).name}: {suffix} files are not written. End the name in .csv, .tsv, .parquet or .xlsx."
+        )
+
+
+def write_table(frame: pd.DataFrame, path: str | Path) -> None:
+    """Replace `path` with the frame, as TSV, Parquet or a workbook if its name says so, and otherwise as CSV.
+
+    Floats read back bit for bit, NaN is empty, and no text is a formula.
+    """
+    check_table_name(path)
+    path = Path(path)
+    suffix = path.suffix.lower()
+    if suffix in PARQUET:
+        write_parquet(_with_typed_dates(frame), path)
+    elif suffix == ".xlsx":
+        from .sheet_writing import write_workbook  # Every study writes CSV, and need not load XlsxWriter.
+
+        write_workbook(_with_typed_dates(frame), path)
+    else:
+        _write_delimited(frame, path, "\t" if suffix == ".tsv" else ",")
+
+
+def _with_typed_dates(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with dates in place of a calendar's labels. An id that looks like a date stays text."""
+    labelled = [name for name in _TIME_COLUMNS if name in frame and frame[name].dtype.kind == "O"]
+    return frame.assign(**{name: frame[name].to_numpy().astype("datetime64[s]") for name in labelled})
+
+
+def _write_delimited(frame: pd.DataFrame, path: Path, separator: str) -> None:
+    header = _spelt(pa.chunked_array([[str(name) for name in frame.columns]], pa.string()))
+    rows = 1 + _BATCH_CELLS // len(frame.columns)
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        file.write(f"{separator.join(header.to_pylist())}\n".encode())
+        for start in range(0, len(frame), rows):
+            cells = [_spelt(to_arrow(column)) for _, column in frame.iloc[start : start + rows].items()]
+            lines = pa.chunked_array(pc.binary_join_element_wise(*cells, separator)).combine_chunks()
+            file.write(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer())
+            file.write(b"\n")
+
+
+def _spelt(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if cells.type != pa.string():
+        return as_text(cells)
+    texts, codes = distinct(cells)
+    number = pc.match_substring_regex(texts, r"^-\d+(\.\d+)?$")
+    texts = pc.if_else(number, texts, pc.replace_substring_regex(texts, f"^({FORMULA})", r"'\1"))
+    in_quotes = pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', "")
+    return pa.chunked_array([pc.if_else(pc.match_substring_regex(texts, '[",;\t\r\n]'), in_quotes, texts).take(codes)])

@@ -1,0 +1,76 @@
+"""How a source is read, and where its blocks would fall. Nothing is trained."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from lstmsweep.objectives import ALL, Block, Panel
+from lstmsweep.reports import some_of
+from lstmsweep.search_spaces import METRICS
+from lstmsweep.storage import output_file, panel_frame, write_table
+
+from ..options import Source, SplitOptions, checked
+from ..steps.prepare import prepare, read
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    source: Path | None
+    """The file that was read, wherever the working folder is later."""
+    panel: Panel
+    facts: tuple[tuple[str, str], ...]
+    """What was found, as (heading, text) lines."""
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The clean long table: unique_id, category, ds, y and any regressors. A gap has an empty `y`."""
+        return panel_frame(self.panel)
+
+    def write(self, path: str | Path) -> None:
+        write_table(self.table, output_file(path, [self.source]))
+
+
+def check(data: Source, **options: Unpack[SplitOptions]) -> Check:
+    given = checked(options, SplitOptions)
+    dataset = read(data, given)
+    source = Path(data).expanduser().absolute() if isinstance(data, str | Path) else None
+    if "horizon" not in given and dataset.horizon is None:
+        return Check(
+            source, dataset.panel, (*dataset.facts, *_shape(dataset.panel), ("split", "give --horizon to see it"))
+        )
+    prepared = prepare(dataset, given)
+    protocol, split = prepared.protocol, prepared.split
+    facts = dict(prepared.dataset.facts)
+    blocks = {
+        "horizon": str(protocol.horizon),
+        "metric": facts.get("metric", METRICS[protocol.metric].label),
+        "validation": _block(protocol.validation, split.validation, protocol.ends),
+        "test": _block(protocol.test, split.test, protocol.ends),
+    }
+    aside = [("set aside", f"{len(ids):,} series {reason}: {some_of(ids)}") for reason, ids in split.set_aside.items()]
+    return Check(source, dataset.panel, (*dataset.facts, *_shape(dataset.panel), *blocks.items(), *aside))
+
+
+def _shape(panel: Panel) -> list[tuple[str, str]]:
+    categories, gaps = panel.category_codes[0], np.isnan(panel.values)
+    first, last = panel.calendar.labels(np.array([panel.starts.min(), (panel.starts + panel.lengths).max() - 1]))
+    shortest, longest = panel.lengths.min(), panel.lengths.max()
+    gapped = np.count_nonzero(np.logical_or.reduceat(gaps, panel.offsets[:-1]))
+    return [
+        ("frequency", f"{panel.calendar.name}, season {panel.season}"),
+        ("series", f"{len(panel):,}: {some_of(panel.ids.tolist())}"),
+        ("categories", "none" if categories == [ALL] else f"{len(categories):,}: {some_of(categories)}"),
+        ("span", f"{first} to {last}"),
+        ("lengths", f"{longest:,}" if shortest == longest else f"{shortest:,} to {longest:,}"),
+        ("gaps", f"{gaps.sum():,} of {len(gaps):,} steps, in {gapped:,} series" if gapped else "none"),
+    ]
+
+
+def _block(length: str, block: Block, ends: str) -> str:
+    panel, some = block.panel, block.series[0]
+    first, last = panel.calendar.labels(panel.starts[some] + np.array([block.starts[some], panel.lengths[some] - 1]))
+    where = f"{first} to {last}" if ends != "own" else "counted back from each series' own end"
+    return f"{length} steps, {where}; {len(block):,} origins in {len(np.unique(block.series)):,} series"

@@ -1,0 +1,1 @@
+"""Where jobs run: local workers or Dask, with retries and interrupts."""

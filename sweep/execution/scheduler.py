@@ -1,0 +1,147 @@
+"""Gets each job's result: from the study's folder if it was ever finished, or else from a worker, with one retry.
+
+A job that runs out of memory twice is a `Failure`, which counts against its config. Any other error says nothing about
+the config, so it stops the run.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from lstmsweep.objectives import Arrays, Job, Task
+from lstmsweep.reports import Progress
+from lstmsweep.search_spaces import StudyError
+from lstmsweep.storage import JobCache
+
+from ..options import NUMBERS
+from .workers import LocalWorkers, WorkerLostError, Workers, most_workers
+
+_ATTEMPTS = 2
+_POLL_SECONDS = 0.5
+_HOW_TO_GO_ON = "Finished work is kept; run the command again."
+
+
+@dataclass(frozen=True)
+class Failure:
+    reason: str
+
+
+@contextmanager
+def started_workers(jobs: int | None = None, dask: str | None = None) -> Iterator[Workers]:
+    """Workers that are all gone when the block ends, however it ends. Local ones start at their first job."""
+    if dask:
+        from .cluster import ClusterWorkers
+
+        cluster = ClusterWorkers(dask)
+        try:
+            yield cluster
+        finally:
+            cluster.close()
+    else:
+        most = most_workers()
+        local = LocalWorkers(most if jobs is None else min(int(NUMBERS["jobs"].parse("--jobs", jobs)), most))
+        try:
+            yield local
+        finally:
+            local.stop()
+
+
+class Runner:
+    """Runs jobs on one task."""
+
+    def __init__(self, task: Task, workers: Workers, progress: Progress, cache: JobCache | None = None) -> None:
+        self.task, self.workers, self.progress, self._cache = task, workers, progress, cache
+        self._running: dict[Future[Arrays], tuple[Job, int]] = {}
+        self._started: set[Job] = set()
+        self._done: dict[Job, Arrays | Failure] = {}
+
+    def start(self, job: Job) -> None:
+        if job in self._started:
+            return
+        self._started.add(job)
+        if self._cache and (stored := self._cache.get(self._key(job))):
+            self._done[job] = stored
+        else:
+            self._running[self.workers.submit(self.task, job)] = job, 1
+
+    def outcome(self, job: Job, deadline: float | None = None) -> Arrays | Failure:
+        """Wait for a started job. Raises TimeoutError once `time.monotonic()` passes the deadline."""
+        while job not in self._done:
+            if deadline is not None and time.monotonic() >= deadline:
+                raise TimeoutError
+            for future in wait(self._running, _POLL_SECONDS, FIRST_COMPLETED).done:
+                self._settle(future)
+        return self._done[job]
+
+    def finish(self, stage: str, jobs: Sequence[Job]) -> None:
+        """Run these jobs to their end, as one stage of the progress display."""
+        jobs = list(dict.fromkeys(jobs))
+        for job in jobs:
+            self.start(job)
+        with self.progress.stage(stage, len(jobs)) as advance:
+            for job in jobs:
+                self.outcome(job)
+                advance()
+
+    def result(self, job: Job) -> Arrays:
+        """The result of a job that the study cannot do without."""
+        outcome = self.outcome(job)
+        if isinstance(outcome, Failure):
+            raise StudyError(f"A job failed twice: {outcome.reason}. {_HOW_TO_GO_ON}")
+        return outcome
+
+    def forget(self, job: Job) -> None:
+        """Drop a result that is now stored somewhere better."""
+        self._started.discard(job)
+        del self._done[job]
+        if self._cache:
+            self._cache.discard(self._key(job))
+
+    def clear(self) -> None:
+        """Free the memory of the finished jobs' results. The study's folder keeps them."""
+        self._started -= self._done.keys()
+        self._done.clear()
+
+    def abandon(self) -> None:
+        """Keep what has finished, and stop the rest."""
+        for future in [each for each in self._running if each.done() and not (each.cancelled() or each.exception())]:
+            self._settle(future)
+        if self._running:
+            self.workers.stop()
+        self._started -= {job for job, _ in self._running.values()}
+        self._running.clear()
+
+    def _settle(self, future: Future[Arrays]) -> None:
+        job, attempt = self._running.pop(future)
+        try:
+            result = future.result()
+        except Exception as error:
+            if attempt < _ATTEMPTS:
+                self._running[self.workers.submit(self.task, job)] = job, attempt + 1
+            elif _lacked_memory(error):
+                self._done[job] = Failure(_first_line(error))
+            else:
+                cause = f"{type(error).__name__}: {_first_line(error)}"
+                raise StudyError(f"A job could not be finished ({cause}). {_HOW_TO_GO_ON}") from error
+            return
+        self._done[job] = result
+        if self._cache:
+            try:
+                self._cache.put(self._key(job), result)
+            except OSError as error:
+                raise StudyError(f"Cannot store a result: {error.strerror or error}. {_HOW_TO_GO_ON}") from error
+
+    def _key(self, job: Job) -> str:
+        return f"{self.task.name} {job!r}"
+
+
+def _lacked_memory(error: Exception) -> bool:
+    # Dask is optional and JAX stays out of this process, so their errors are told by name and by code.
+    theirs = type(error).__name__ == "KilledWorker" or "RESOURCE_EXHAUSTED" in str(error)
+    return theirs or isinstance(error, WorkerLostError | MemoryError)
+
+
+def _first_line(error: Exception) -> str:
+    return (str(error).strip() or type(error).__name__).splitlines()[0][:300]

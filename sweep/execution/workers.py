@@ -1,0 +1,147 @@
+"""Where jobs run: joblib's processes on this machine. `cluster.py` puts Dask behind the same interface."""
+
+import os
+import signal
+import threading
+import typing
+import warnings
+from collections.abc import Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import joblib
+import psutil
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+from lstmsweep.objectives import Arrays, Job, Task
+
+from . import worker_process
+
+_ENVIRONMENT = {
+    # The cores are shared out between workers, so each keeps to one.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    # glibc would hand every large temporary array back to the system, and fault it in again for the next batch.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+}
+_BYTES_PER_WORKER = 10**9
+
+
+def most_workers() -> int:
+    """How many this machine can keep busy. More would only share its cores, and each holds its own JAX and data."""
+    return max(1, min(int(joblib.cpu_count()), psutil.virtual_memory().total // _BYTES_PER_WORKER))
+
+
+class WorkerLostError(Exception):
+    def __str__(self) -> str:
+        return "its worker was killed, perhaps for lack of memory"
+
+
+class Workers(typing.Protocol):
+    @property
+    def size(self) -> int: ...
+
+    def submit(self, task: Task, job: Job) -> Future[Arrays]: ...
+
+    def stop(self) -> None:
+        """Abandon every job at once. The next `submit` starts afresh."""
+
+
+class _Waiting(typing.NamedTuple):
+    task: Task
+    job: Job
+    future: Future[Arrays]
+
+
+class LocalWorkers:
+    """Each process has an executor and a thread of its own, so one that dies takes no other job with it."""
+
+    def __init__(self, size: int) -> None:
+        # loky replaces a process that has grown by 300 MB, which bounds its memory and is nothing to warn of.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", module="joblib")
+        self.size = size
+        self._threads: ThreadPoolExecutor | None = None
+        self._processes: dict[int, _Process] = {}
+        self._waiting: list[_Waiting] = []
+        self._holders: dict[Hashable, _Process] = {}
+        self._lock, self._stopping = threading.Lock(), threading.Event()
+
+    def submit(self, task: Task, job: Job) -> Future[Arrays]:
+        waiting = _Waiting(task, job, Future())
+        with self._lock:
+            self._waiting.append(waiting)
+        self._threads = self._threads or ThreadPoolExecutor(self.size)
+        self._threads.submit(self._perform_one)
+        return waiting.future
+
+    def stop(self) -> None:
+        if self._threads:
+            self._stopping.set()
+            self._threads.shutdown(wait=False, cancel_futures=True)
+            for process in list(self._processes.values()):
+                process.kill()
+            self._threads.shutdown()
+        self._threads, self._stopping = None, threading.Event()
+        self._processes, self._waiting, self._holders = {}, [], {}
+
+    def _perform_one(self) -> None:
+        process = self._processes.setdefault(threading.get_ident(), _Process(self._stopping))
+        task, job, future = self._next_for(process)
+        try:
+            future.set_result(process.perform(task, job))
+        except BaseException as error:
+            future.set_exception(error)
+
+    def _next_for(self, process: "_Process") -> _Waiting:
+        """The first job whose programs this process has compiled; or else nobody has; or else the first."""
+        with self._lock:
+            holders = [self._holders.get(each.job.programs) for each in self._waiting]
+            waiting = self._waiting.pop(next((holders.index(each) for each in (process, None) if each in holders), 0))
+            if waiting.job.programs:
+                self._holders[waiting.job.programs] = process
+            return waiting
+
+
+class _Process:
+    def __init__(self, stopping: threading.Event) -> None:
+        self._stopping, self._lock = stopping, threading.Lock()
+        self._executor: Any = None
+        self._task: Task | None = None
+
+    def perform(self, task: Task, job: Job) -> Arrays:
+        try:
+            if task is self._task:
+                if result := self._call(job, None):
+                    return result
+                # loky has replaced the process, and measures the new one's growth from the end of its first job. That
+                # one had no task, so a large task would get this process replaced too, and every later one.
+                self.kill()
+            self._task = task
+            return typing.cast(Arrays, self._call(job, task))
+        except BrokenProcessPool as error:
+            self.kill()
+            # A system that is out of memory sends SIGKILL. loky gives the signal in its message alone.
+            if "SIGKILL" in str(error):
+                raise WorkerLostError from error
+            raise ChildProcessError("a worker process crashed") from error
+
+    def kill(self) -> None:
+        with self._lock:
+            if self._executor:
+                self._executor.shutdown(kill_workers=True)
+            self._executor, self._task = None, None
+
+    def _call(self, job: Job, task: Task | None) -> Arrays | None:
+        with self._lock:
+            if self._stopping.is_set():
+                raise WorkerLostError
+            self._executor = self._executor or ProcessPoolExecutor(
+                1, initializer=worker_process.start, initargs=(os.getpid(),), env=_ENVIRONMENT
+            )
+            # A process inherits this thread's mask, so Ctrl-C cannot make it print a traceback while it starts.
+            if hasattr(signal, "pthread_sigmask"):
+                signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            future = self._executor.submit(worker_process.perform, job, task)
+        return typing.cast(Arrays | None, future.result())

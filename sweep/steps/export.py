@@ -1,0 +1,112 @@
+"""Train a study's choice on all its data, test block included, and save it as a model."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from lstmsweep.objectives import (
+    BASELINES,
+    RECIPE,
+    Calibration,
+    Encoding,
+    FitJob,
+    Member,
+    Task,
+    combined,
+    future_block,
+    scope_groups,
+)
+from lstmsweep.reports import Progress
+from lstmsweep.search_spaces import Config, InputError, StudyError
+from lstmsweep.storage import Manifest, Results, refuse_foreign, refuse_own_file, write_model
+
+from ..api.model import Model
+from ..execution.scheduler import Runner, started_workers
+from ..execution.workers import Workers
+from .configs import category_named
+from .forecasts import NetworkForecasts
+from .opening import library_versions
+from .select import fresh_members
+
+
+@dataclass(frozen=True)
+class _Choice:
+    description: str
+    members: tuple[Member, ...]
+    baseline_weights: dict[str, float]
+    calibration: Calibration
+
+
+def export_model(
+    results: Results, path: Path, trial: int | None, category: str | None, jobs: int | None, progress: Progress
+) -> Model:
+    panel, protocol = results.panel, results.summary.protocol
+    refuse_own_file(path)
+    refuse_foreign(path)
+    config = _asked_for(results, trial, category)
+    block = future_block(panel, protocol)
+    with started_workers(jobs) as workers:
+        choice = _single(results, config, workers, progress) if config else _recommended(results)
+        runner = Runner(Task("export", block, protocol), workers, progress)
+        fits = [FitJob(member) for member in choice.members]
+        runner.finish("training on all the data", fits)
+        trained = [runner.result(job) for job in fits]
+    weights = [each["weights"] for each in trained]
+    if not all(np.isfinite(each).all() for each in weights):
+        raise StudyError("A network diverged when trained on all the data. Export another --trial.")
+    encoding = Encoding.fit(block.training, protocol.scope)
+    by_category = protocol.scope == "category" or encoding.categories
+    manifest = Manifest(
+        description=choice.description,
+        recipe=RECIPE,
+        protocol=protocol,
+        calendar=panel.calendar,
+        members=choice.members,
+        networks_weight=1 - sum(choice.baseline_weights.values()) if choice.members else 0,
+        baseline_weights=choice.baseline_weights,
+        calibration=choice.calibration,
+        regressors=tuple(each.name for each in panel.regressors if each.known),
+        past_regressors=tuple(each.name for each in panel.regressors if not each.known),
+        encoding=encoding,
+        keys=tuple(scope_groups(panel, protocol.scope)),
+        categories=dict(zip(panel.ids, panel.categories, strict=True)) if by_category else {},
+        versions=library_versions(),
+    )
+    return Model(write_model(path, manifest, weights, [each["keras"].tobytes() for each in trained]), weights)
+
+
+def _asked_for(results: Results, trial: int | None, category: str | None) -> Config | None:
+    if trial is not None and category is not None:
+        raise InputError("Give --trial or --category, not both.")
+    if category is not None:
+        return results.leaderboards[category_named(results, category)][0].config
+    if trial is None:
+        return None
+    scored = {each.number: each.config for each in results.trials if each.score is not None}
+    if trial not in scored:
+        raise InputError(f"The study has no scored trial {trial}. {results.folder.leaderboard_file} lists them.")
+    return scored[trial]
+
+
+def _recommended(results: Results) -> _Choice:
+    selection = results.summary.selection
+    if selection is None:
+        raise InputError(
+            f'The study "{results.summary.name}" has no recommendation yet: its state is "{results.state}". '
+            "Run it to its end, without --search-only, or export one --trial."
+        )
+    members = selection.members if "ensemble" in selection.weights else ()
+    baselines = {name: weight for name, weight in selection.weights.items() if name in BASELINES}
+    shares = " + ".join(f"{weight:.0%} {name}" for name, weight in selection.weights.items())
+    return _Choice(f"recommended ({shares})", members, baselines, selection.calibration)
+
+
+def _single(results: Results, config: Config, workers: Workers, progress: Progress) -> _Choice:
+    """One config, with intervals from its own validation errors."""
+    protocol, validation = results.summary.protocol, results.split.validation
+    runner = Runner(Task("validation", validation, protocol), workers, progress)
+    members = fresh_members(config, protocol.seed)
+    networks = NetworkForecasts(runner, members)
+    runner.finish("calibrating intervals", networks.jobs)
+    return _Choice(f"one config ({config})", members, {}, Calibration.fit(validation, combined(networks.of(members))))

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from planted import panel_of, quarters, split_of
+from statsforecast import models
+
+from lstmsweep.objectives import BASELINES, default_baselines
+from lstmsweep.objectives.baselines.catalogue import baseline_forecasts
+from lstmsweep.objectives.baselines.statsforecast_models import model_named
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("naive", [40, 40, 40]),
+        ("seasonal_naive", [4, 40, 4]),
+        ("seasonal_mean", [2.5, 25, 2.5]),
+        ("recent_mean", [74 / 3] * 3),
+        ("drift", [4 + 7, 40 + 7, 4 + 14]),
+        ("zero", [0, 0, 0]),
+    ],
+)
+def test_simple_baselines(name, expected):
+    block = split_of(panel_of([[1, 10, 2, 20, 3, 30, 4, 40, 9, 9, 9]], season=2), 3).test
+    forecasts, fallbacks = baseline_forecasts(name, block)
+    assert forecasts[0] == pytest.approx(expected)
+    assert fallbacks == 0
+
+
+@pytest.mark.parametrize(("name", "model"), [("theta", models.DynamicOptimizedTheta), ("ets", models.AutoETS)])
+def test_fitted_baselines_are_those_of_statsforecast(name, model):
+    rows = quarters(3)
+    expected = [model(season_length=4).forecast(row[:-4], 4)["mean"] for row in rows]
+    np.testing.assert_allclose(baseline_forecasts(name, split_of(panel_of(rows, 4), 4).test)[0], expected, rtol=0.01)
+
+
+def test_the_quicker_ets_fits_and_rolls_exactly_as_statsforecast_does():
+    for row in quarters(4):
+        ours, theirs = model_named("AutoETS", season_length=4), models.AutoETS(4).fit(row[:-4])
+        ours.fit(row[:-4])
+        np.testing.assert_array_equal(ours.predict(4)["mean"], theirs.predict(4)["mean"])
+        np.testing.assert_array_equal(ours.forward(row, 4)["mean"], theirs.forward(row, 4)["mean"])
+
+
+@pytest.mark.parametrize("name", BASELINES)
+def test_no_baseline_sees_past_its_origin(name):
+    rows = quarters(2, 32)
+    rows[0, 25] = np.nan  # A gap must be filled from before it.
+    changed = rows.copy()
+    changed[:, 26:] *= -3
+    blocks = [split_of(panel_of(each, 4), 2, test=8, step=2).test for each in (rows, changed)]
+    before, after = (baseline_forecasts(name, block)[0] for block in blocks)
+    early = blocks[0].origins <= 26
+    assert early.sum() == 4
+    np.testing.assert_array_equal(before[early], after[early])
+
+
+def test_a_baseline_that_fails_on_a_series_falls_back_and_is_counted():
+    block = split_of(panel_of([quarters(1)[0], [3, 4, 9, 9]], 4), 2).test
+    forecasts, fallbacks = baseline_forecasts("ets", block)
+    assert (forecasts[1].tolist(), fallbacks) == ([4, 4], 1)
+
+
+def test_only_a_history_below_zero_gets_a_forecast_below_zero():
+    block = split_of(panel_of([[9, 7, 5, 3, 1, 0, 0], [7, 5, 3, 1, -1, 0, 0]]), 2).test
+    assert baseline_forecasts("drift", block)[0].tolist() == [[0, 0], [-3, -5]]
+
+
+def test_intermittent_data_gets_baselines_of_its_own():
+    assert {"imapa", "zero"} <= set(default_baselines(panel_of([[0, 0, 2, 0, 1, 0]])))
+    assert not {"imapa", "zero", "arima", "linear"} & set(default_baselines(panel_of([[1, 2, 3]])))
+
+
+def test_a_rolled_model_keeps_its_place_in_the_season():
+    season = np.tile([10.0, 40, 20, 90], 600)
+    block = split_of(panel_of([season + np.random.default_rng(0).normal(size=2400)], 4), 1, 1600, 4, step=101).test
+    assert np.abs(baseline_forecasts("ets", block)[0] - block.actuals).max() < 5

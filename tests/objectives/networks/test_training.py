@@ -1,0 +1,159 @@
+"""Training amplifies rounding, so two implementations are compared over ten steps."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from planted import panel_of, quarters, split_of
+
+from lstmsweep.objectives import NetworkJob, Protocol, Regressor, Task
+from lstmsweep.search_spaces import ARCHITECTURES, METRICS, Network
+
+PROTOCOL = Protocol(4, "4", "4")
+NETWORK = Network("single", 8, 8)
+
+
+def task_of(panel, test=4, **protocol):
+    return Task("test", split_of(panel, 4, test, step=4).test, replace(PROTOCOL, **protocol))
+
+
+def forecasts(task, network=NETWORK, epochs=(1,), seed=0):
+    return NetworkJob(network, epochs, seed).perform(task)["forecasts"]
+
+
+def test_windows_of_one_shape_train_in_one_process_whatever_their_array_sizes():
+    task = task_of(panel_of(quarters(2, 900), 24))
+    networks = [Network("single", 8, window) for window in (400, 408)]
+    assert task.student(networks[0]).shape == task.student(networks[1]).shape
+    first, second, again = (forecasts(task, network) for network in [*networks, networks[0]])
+    assert np.isfinite(second).all()
+    np.testing.assert_array_equal(first, again)
+
+
+def ten_batches(learner, lanes):
+    """Initial weights, and ten batches in each of so many lanes."""
+    from lstmsweep.objectives.networks.keras_model import initial_weights
+
+    random, size = np.random.default_rng(0), 10 * NETWORK.batch_size
+    drawn = [(np.full(size, lane), random.integers(4, 30, size)) for lane in range(lanes)]
+    weights = np.stack([initial_weights(learner.shape, random) for _ in range(lanes)])
+    return weights, *learner.batcher([], 1).batches(drawn, size, [])
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_the_compiled_loop_agrees_with_keras_over_ten_steps(architecture):
+    from lstmsweep.objectives.networks.keras_backend import keras
+    from lstmsweep.objectives.networks.keras_model import with_weights
+    from lstmsweep.objectives.networks.programs import ADAMW, Rates, State, trainer
+
+    learner = task_of(panel_of(quarters(), 4)).student(Network(architecture, 8, 8, loss="mae"))
+    weights, batches, counts = ten_batches(learner, 1)
+    ours = trainer(learner.shape, 1, 1, 64)(
+        State.initial(weights), batches, counts, Rates(np.float32([0.01]), np.float32([0.5]))
+    )
+
+    model = with_weights(learner.shape, weights[0])
+    model.compile(keras.optimizers.AdamW(0.01, 0.5, **ADAMW), lambda targets, outputs: abs(targets - outputs))
+    for sequence, guides, targets, importance, *_ in zip(*(each[0] for each in batches), strict=True):
+        model.train_on_batch([sequence, guides], targets, importance)
+    theirs = np.concatenate([each.ravel() for each in model.get_weights()])
+    assert np.abs(theirs - weights[0]).max() > 0.05
+    np.testing.assert_allclose(ours.weights[0], theirs, atol=2e-4)
+
+
+def test_a_network_trained_among_many_equals_the_same_one_trained_alone():
+    from lstmsweep.objectives.networks.programs import Batches, Rates, State, trainer
+
+    learner = task_of(panel_of(quarters(16), 4), scope="series").student(NETWORK)
+    weights, batches, counts = ten_batches(learner, 16)
+    counts[3], rates = 7, np.float32([[0.01] * 16, np.linspace(0.1, 2, 16)])
+    many = trainer(learner.shape, 1, 16, 64)(State.initial(weights), batches, counts, Rates(*rates))
+    for lane in ([3], [11]):
+        own = Batches(*(each[lane] for each in batches))
+        alone = trainer(learner.shape, 1, 1, 64)(
+            State.initial(weights[lane]), own, counts[lane], Rates(*rates[:, lane])
+        )
+        assert np.abs(alone.average - weights[lane]).max() > 0.03
+        np.testing.assert_allclose(many.average[lane[0]], alone.average[0], atol=2e-4)
+
+
+@pytest.mark.parametrize("strategy", ["direct", "recursive"])
+def test_one_run_scores_every_epochs_value(strategy):
+    task = task_of(panel_of(quarters(), 4), strategy=strategy)
+    curve = forecasts(task, epochs=(1, 2, 3))
+    np.testing.assert_array_equal(curve[1], forecasts(task, epochs=(2,))[0])
+    assert not np.array_equal(curve[1], curve[2])
+
+
+@pytest.mark.parametrize("scope", ["global", "category", "series"])
+def test_preparing_the_windows_ahead_changes_no_forecast(scope, monkeypatch):
+    task = task_of(panel_of(quarters(), 4, categories=["a", "b"] * 6), scope=scope)
+    ahead = forecasts(task, epochs=(3,))
+    monkeypatch.setattr("lstmsweep.objectives.training._MOST_INPUTS_KEPT", 0)
+    np.testing.assert_array_equal(forecasts(task, epochs=(3,)), ahead)
+
+
+@pytest.mark.parametrize("scaling", ["window", "log", "minmax"])
+@pytest.mark.parametrize("factor", [2.0**-30, 2.0**40])
+def test_scaling_a_series_scales_its_forecast(scaling, factor):
+    rows, network = quarters(), replace(NETWORK, scaling=scaling)
+    scaled = rows.copy()
+    scaled[0] *= factor
+    plain, found = (forecasts(task_of(panel_of(each, 4)), network)[0] for each in (rows, scaled))
+    np.testing.assert_allclose(found[0], plain[0] * factor, rtol=1e-3)
+    np.testing.assert_allclose(found[1:], plain[1:], rtol=1e-3)
+
+
+@pytest.mark.parametrize("scaling", ["window", "log", "minmax"])
+def test_no_forecast_sees_past_its_origin(scaling):
+    rows, random = quarters(), np.random.default_rng(0)
+    load = random.normal(size=rows.shape)
+
+    def found(rows, load):
+        panel = replace(panel_of(rows, 4), regressors=(Regressor("load", False, load.ravel()),))
+        return forecasts(task_of(panel, test=8), replace(NETWORK, scaling=scaling))[0]
+
+    later = np.arange(40) >= 32
+    plain = found(rows, load)
+    for changed in (found(np.where(later, -rows, rows), load), found(rows, load + 9 * later)):
+        np.testing.assert_array_equal(changed[::2], plain[::2])
+        assert np.isfinite(changed).all()
+        assert not np.array_equal(changed[1::2], plain[1::2])
+
+
+@pytest.mark.parametrize("strategy", ["direct", "recursive"])
+@pytest.mark.parametrize(
+    ("scope", "architecture"), list(zip(["global", "category", "series"], ARCHITECTURES, strict=True))
+)
+def test_every_scope_and_strategy_learns_a_season(scope, architecture, strategy):
+    task = task_of(panel_of(quarters(), 4, categories=["a", "b"] * 6), scope=scope, strategy=strategy)
+    found = forecasts(task, Network(architecture, 8, 8, batch_size=16), (40 if scope == "series" else 3,))[0]
+    assert np.mean(np.abs(found / task.block.actuals - 1)) < 0.04  # The season alone is worth 0.13, and noise 0.016.
+
+
+def test_a_series_own_network_knows_no_other_series():
+    rows = quarters(3)
+    others = np.vstack([rows[0], rows[1:, ::-1]])
+    first, second = (forecasts(task_of(panel_of(each, 4), scope="series"), epochs=(5,))[0] for each in (rows, others))
+    np.testing.assert_array_equal(first[0], second[0])
+
+
+def test_dropout_changes_training_and_is_seeded():
+    task, dropping = task_of(panel_of(quarters(), 4)), Network("stacked", 8, 8, dropout=0.3)
+    np.testing.assert_array_equal(forecasts(task, dropping), forecasts(task, dropping))
+    assert not np.array_equal(forecasts(task, dropping), forecasts(task, replace(dropping, dropout=0)))
+
+
+@pytest.mark.parametrize("loss", METRICS)
+def test_each_loss_aims_where_its_metric_is_lowest(loss):
+    """Noise that is 11 in a quarter of the steps and 1 in the rest has a median of 1 and a mean of 3.5."""
+    rows = np.where(np.random.default_rng(0).random((30, 200)) < 0.25, 11, 1)
+    found = forecasts(task_of(panel_of(rows)), replace(NETWORK, loss=loss), (8,))
+    assert np.median(found) == pytest.approx(3.5 if METRICS[loss].power == 2 else 1, rel=0.2)
+
+
+def test_a_compiler_option_that_xla_has_dropped_is_left_out(monkeypatch):
+    from lstmsweep.objectives import runtime
+
+    monkeypatch.setitem(runtime._COMPILER_OPTIONS, "xla_option_of_another_release", True)
+    assert runtime.compiled(runtime.jax.jit(lambda value: value + 1).lower(1.0))(2.0) == 3

@@ -1,0 +1,159 @@
+import math
+import statistics
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from planted_studies import panel_of, plant
+
+from lstmsweep.objectives import Calendar
+from lstmsweep.reports import plotly_figures
+from lstmsweep.reports.figures import effects, examples
+from lstmsweep.reports.figures.breakdowns import gaps
+from lstmsweep.reports.tables import provenance, rankings, scoreboards
+from lstmsweep.reports.tables.table import Table
+from lstmsweep.reports.wording.text import number
+
+
+def stored_forecasts(results):
+    table = pd.read_parquet(results.folder.forecasts_file("test"))
+    return table.assign(step=table.groupby(["unique_id", "cutoff"]).cumcount() + 1)
+
+
+def smape(table, method):
+    return 200 * (table.y - table[method]).abs() / (table.y.abs() + table[method].abs())
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(15.678, "15.68"), (0.81234, "0.812"), (0.0012345, "0.00123"), (123456.7, "123,457"), (0.0, "0.000")],
+)
+def test_numbers_keep_three_or_four_digits(value, text):
+    assert number(value) == text
+
+
+def test_a_column_lines_up_without_rounding_a_small_score_to_nothing():
+    table = Table("", [{"score": each, "empty": None} for each in (1500.0, 900.0, 2000.0, 0.25, 3e12, None)])
+    assert table.lines == [("1,500",), ("900",), ("2,000",), ("0.250",), ("3e+12",), ("",)]
+
+
+def test_the_leaderboard_marks_ties_and_keeps_finalists_below_its_cut(shop):
+    table = rankings.leaderboard(shop, top=1)
+    seen = [(row["rank"], row["validation sMAPE"], row["on fresh seeds"], row["finalist"]) for row in table.rows]
+    assert seen == [(1, 10.0, 10.6, "tied"), (2, 10.1, 10.5, "best"), (3, 10.2, 12.5, "worse")]
+    assert table.marked == 1
+
+
+def test_each_category_has_its_own_winner(shop):
+    rows = rankings.category_leaders(shop, top=1, most=10).rows
+    seen = [(row["category"], row["trial"], row["against best"]) for row in rows]
+    assert seen == [("north", 0, "tied"), ("south", 1, "the same"), ("west", 2, "tied")]
+
+
+def test_scores_by_category_and_step_match_the_stored_forecasts(shop):
+    table = stored_forecasts(shop)
+    errors = smape(table, "stacked")
+    by_category = {row["category"]: row["stacked"] for row in scoreboards.category_scores(shop).rows}
+    assert by_category == pytest.approx({"all": errors.mean(), **errors.groupby(table.category).mean()})
+    by_step = {row["step"]: row["stacked"] for row in scoreboards.step_scores(shop).rows}
+    spans = {"1-4": errors[table.step <= 4].mean(), "1-6": errors.mean()}
+    assert by_step == pytest.approx({**errors.groupby(table.step.astype(str)).mean(), **spans})
+
+
+def test_behaviour_counts_batches_and_seconds_to_the_settled_epoch(shop):
+    row = scoreboards.behaviour(shop).rows[0]
+    assert (row["batches to settle"], row["seconds to settle"], row["parameters"]) == (400, 2.0, 1600)
+
+
+def test_the_heat_map_is_percent_above_each_categorys_best(shop):
+    found = effects.shortfalls(shop, top=3, most_categories=2)
+    assert found.categories == ["all", "north", "south"]
+    np.testing.assert_allclose(found.percents, [[0, 0, 5], [1, 5, 0], [2, 10, 5]], atol=1e-9)
+
+
+def test_a_settings_effect_is_the_median_over_networks(shop):
+    # The single networks are trials 0 and 3 with 16 units, and 6 and 9 with 32.
+    assert effects.setting_effect(shop, "units")["single"] == pytest.approx({16: 10.15, 32: 10.75})
+    assert effects.setting_effect(shop, "window")["single"] == pytest.approx({6: 10.3, 12: 10.6})
+    assert effects.setting_effect(shop, "epochs")["single"] == pytest.approx({4: 11.45, 8: 10.45, 16: 11.45})
+
+
+def test_progress_and_cost_leave_out_failures_and_own_up_to_outliers(shop):
+    scores = (12.0, None, 11.0, 900.0, 10.0)
+    trials = [
+        replace(trial, curves={8: {"all": score} if score else {}}, failure=None if score else "diverged")
+        for trial, score in zip(shop.trials, scores, strict=False)
+    ]
+    results = replace(shop, found_trials=trials)
+    points, best = effects.progress(results)
+    assert ([point.x for point in points], best) == ([0, 2, 3, 4], [12, 11, 11, 10])
+    assert {point.x: point.score for point in effects.costs(results)} == {1: 12, 3: 11, 4: 900, 5: 10}
+    assert provenance.failures(results).lines == [("1", "diverged", "1")]
+    assert max(score for trace in plotly_figures(results)["cost"].data for score in trace.y) == 12
+
+
+def test_gaps_have_the_intervals_of_a_paired_test_over_series(tmp_path):
+    # With ten series in a category each group holds one of them, so the interval is the textbook's.
+    results = plant(tmp_path, panel=panel_of(10, ("north",)))
+    table, found = stored_forecasts(results), gaps(results)
+    differences = smape(table, "single") - smape(table, "theta")
+    for gap, rows in (
+        (found.by_category["single"]["north"], table.step > 0),
+        (found.by_step["single"][3], table.step == 3),
+    ):
+        each = differences[rows].groupby(table.unique_id).mean()
+        assert gap == pytest.approx((each.mean(), 2.262 * statistics.stdev(each) / math.sqrt(10)))
+
+
+def test_a_small_category_gets_no_interval(crowd):
+    found = gaps(crowd).by_category["single"]
+    assert found["category 000"].margin is None
+    assert found["all"].margin > 0
+
+
+def test_examples_are_the_typical_best_and_worst_series(shop):
+    table = stored_forecasts(shop)
+    ranked = smape(table, "recommended").groupby(table.unique_id).mean().sort_values().index
+    labels = [each.label for each in examples.tested_examples(shop)]
+    assert labels[0].startswith(f"{ranked[17]} (typical, rank 18 of 36, test sMAPE")
+    assert labels[5].startswith(f"{ranked[0]} (best, rank 1 of")
+    assert labels[10].startswith(f"{ranked[-1]} (worst, rank 36 of")
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 7, 14, 15, 16, 100])
+def test_picks_show_all_of_a_few_series_and_none_twice(count):
+    picked = [series for _, series in examples.picks(np.array([np.nan, *range(count)], dtype=float))]
+    assert len(set(picked)) == len(picked) == min(count, 15)
+    assert 0 not in picked
+
+
+def test_an_example_puts_each_forecast_on_its_date(tmp_path):
+    results = plant(tmp_path, panel=panel_of(1, ("all",), 900), horizon=4, test="401", step=1)
+    (example,), table = examples.tested_examples(results), stored_forecasts(results)
+    drawn = {day: value for day, value in zip(example.dates, example.forecasts["theta"], strict=True) if value > 0}
+    assert len(drawn) == 300
+    assert set(drawn.items()) <= set(zip(table.ds, table.theta, strict=True))
+    assert example.actuals.tolist() == results.panel.values[-len(example.dates) :].tolist()
+
+
+def test_the_split_is_drawn_where_it_falls(shop, tmp_path):
+    assert provenance.typical_split(shop)[1] == [
+        ("training", 36, "2001-01-01", "2003-12-01"),
+        ("validation", 6, "2004-01-01", "2004-06-01"),
+        ("test", 6, "2004-07-01", "2004-12-01"),
+    ]
+    undated = plant(tmp_path, panel=panel_of(calendar=Calendar.undated()), tested=False, test="25%")
+    assert provenance.typical_split(undated)[1][2] == ("test", 12, "37", "48")
+
+
+def test_python_callers_get_every_figure_with_its_numbers(shop):
+    found, test = plotly_figures(shop), shop.summary.test
+    assert {"heat_map", "by_category", "units", "window", "epochs", "progress", "forecast_1", "split"} < set(found)
+    bars = dict(zip(found["scores"].layout.yaxis.ticktext, found["scores"].data[0].x, strict=True))
+    assert bars["naive"] == pytest.approx(smape(stored_forecasts(shop), "naive").mean())
+    assert found["comparisons"].data[0].error_x.array[0] == test.lstm.comparison.margin
+    assert [trace.y for trace in found["loss_curves"].data[:2]] == [(13, 11, 11.05), (12, 9, 8)]
+    for name in ("single", "stacked", "bidirectional"):
+        colours = {trace.marker.color for figure in found.values() for trace in figure.data if trace.name == name}
+        assert len(colours) == 1

@@ -1,0 +1,51 @@
+"""loky replaces a worker that has grown by 300 MB since its first job, and looks once a second."""
+
+import os
+import sys
+import time
+from dataclasses import dataclass
+
+import cloudpickle
+import joblib
+import numpy as np
+import psutil
+from planted import panel_of, quarters, split_of
+
+from lstmsweep.execution.scheduler import started_workers
+from lstmsweep.objectives import Job, Protocol, Task
+
+cloudpickle.register_pickle_by_value(sys.modules[__name__])
+
+
+@dataclass(frozen=True)
+class Holding(Job):
+    """Keeps memory in its task, as a large panel's history does."""
+
+    megabytes: int
+
+    def perform(self, task):
+        task.__dict__.setdefault(f"{self.megabytes} MB", np.ones(self.megabytes * 125_000))
+        time.sleep(1.1)
+        return {"process": np.array(os.getpid())}
+
+
+def test_a_thousand_jobs_start_no_more_workers_than_the_cores_and_the_memory_allow(monkeypatch):
+    with started_workers(1000) as workers:
+        assert workers.size <= joblib.cpu_count()
+    cap = 1_500_000_000
+    memory = psutil.virtual_memory()._replace(total=cap)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
+    task = Task("test", split_of(panel_of(quarters(), 4), 4, 4).test, Protocol(4, "4", "4"))
+    with started_workers(1000) as workers:
+        futures = [workers.submit(task, Holding(0)) for _ in range(3)]
+        (process,) = {int(future.result()["process"]) for future in futures}
+        assert psutil.Process(process).memory_info().rss < cap
+
+
+def test_a_large_task_gets_a_worker_replaced_once_and_not_after_every_job():
+    task = Task("test", split_of(panel_of(quarters(), 4), 4, 4).test, Protocol(4, "4", "4"))
+    with started_workers(1) as workers:
+        processes = [int(workers.submit(task, Holding(size)).result()["process"]) for size in (0, 400, 400, 400, 400)]
+    first, second = processes[0], processes[-1]
+    assert first != second
+    assert processes == [first, first, second, second, second]
