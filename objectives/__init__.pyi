@@ -1,9 +1,9 @@
 from .baselines.catalogue import BASELINES as BASELINES
 from .baselines.catalogue import default_baselines as default_baselines
 from .data.arrays import Flags as Flags
+from .data.arrays import Float32s as Float32s
 from .data.arrays import Floats as Floats
 from .data.arrays import Ints as Ints
-from .data.arrays import Singles as Singles
 from .data.arrays import Texts as Texts
 from .data.arrays import offsets_of as offsets_of
 from .data.arrays import ranges as ranges
@@ -18,7 +18,7 @@ from .data.protocol import ENDS as ENDS
 from .data.protocol import RECIPE as RECIPE
 from .data.protocol import SCOPES as SCOPES
 from .data.protocol import STRATEGIES as STRATEGIES
-from .data.protocol import Protocol as Protocol
+from .data.protocol import StudyProtocol as StudyProtocol
 from .data.split import Split as Split
 from .data.split import block_length as block_length
 from .data.split import default_block as default_block
@@ -51,13 +51,13 @@ from .selection.combination import recommendation as recommendation
 from .selection.evaluation import NO_REGRESSORS as NO_REGRESSORS
 from .selection.evaluation import evaluate as evaluate
 from .selection.ranking import leaderboards as leaderboards
-from .selection.results import Behaviour as Behaviour
 from .selection.results import CategoryWinner as CategoryWinner
 from .selection.results import Contrast as Contrast
 from .selection.results import Cost as Cost
 from .selection.results import Entry as Entry
 from .selection.results import Evaluation as Evaluation
 from .selection.results import Finalist as Finalist
+from .selection.results import LearningCurve as LearningCurve
 from .selection.results import Member as Member
 from .selection.results import Scores as Scores
 from .selection.results import Selection as Selection

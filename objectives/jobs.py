@@ -20,7 +20,7 @@ from lstmsweep.search_spaces import Network, derived_seed
 from .baselines.catalogue import baseline_forecasts
 from .data.arrays import Floats, Ints
 from .data.blocks import Block
-from .data.protocol import Protocol
+from .data.protocol import StudyProtocol
 from .features.encoding import Encoding
 from .features.history import History
 from .features.log_scale import LogScale
@@ -43,7 +43,7 @@ class Task:
 
     name: str
     block: Block
-    protocol: Protocol
+    protocol: StudyProtocol
     encoding: Encoding | None = None
     """A saved model's. Otherwise it is fitted to the values before the block."""
     _histories: dict[tuple[bool, bool, bool], History] = field(default_factory=dict, repr=False)

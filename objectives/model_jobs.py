@@ -8,7 +8,7 @@ import numpy as np
 
 from lstmsweep.search_spaces import Network
 
-from .data.arrays import Singles
+from .data.arrays import Float32s
 from .jobs import Arrays, Job, Task
 from .selection.results import Member
 
@@ -36,7 +36,7 @@ class PredictJob(Job):
     """The block's forecasts from the weights of each of its scope's groups. Its result is never stored."""
 
     network: Network
-    weights: Singles = field(repr=False)
+    weights: Float32s = field(repr=False)
     places: list[int] = field(repr=False)
     """The row of `weights` for each group. Picking them here would copy a model that may hold thousands."""
 

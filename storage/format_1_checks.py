@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from lstmsweep.objectives import ENDS, SCOPES, STRATEGIES, Calendar, Calibration, Member, Protocol, block_length
+from lstmsweep.objectives import ENDS, SCOPES, STRATEGIES, Calendar, Calibration, Member, StudyProtocol, block_length
 from lstmsweep.search_spaces import METRICS, InputError, parse_config
 
 _CALIBRATED_LEVELS = 103
@@ -14,7 +14,7 @@ def require(holds: bool, fault: str) -> None:
         raise ValueError(fault)
 
 
-def check_protocol(protocol: Protocol, calendar: Calendar, calibration: Calibration | None) -> None:
+def check_protocol(protocol: StudyProtocol, calendar: Calendar, calibration: Calibration | None) -> None:
     names = zip(
         (protocol.ends, protocol.metric, protocol.scope, protocol.strategy),
         (ENDS, METRICS, SCOPES, STRATEGIES),

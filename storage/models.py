@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lstmsweep.objectives import BASELINES, Calendar, Calibration, Encoding, Member, Protocol, Singles
+from lstmsweep.objectives import BASELINES, Calendar, Calibration, Encoding, Float32s, Member, StudyProtocol
 from lstmsweep.search_spaces import InputError
 
 from .documents import blaming, has_keys, parsed, read_fields, write_document
@@ -23,7 +23,7 @@ _MANIFEST, _WEIGHTS = "manifest.json", "weights.npz"
 class Manifest:
     description: str
     recipe: int
-    protocol: Protocol
+    protocol: StudyProtocol
     calendar: Calendar
     members: tuple[Member, ...]
     """The median of their forecasts is the networks' forecast."""
@@ -64,7 +64,7 @@ def refuse_foreign(path: Path) -> None:
         )
 
 
-def write_model(path: Path, manifest: Manifest, weights: Sequence[Singles], keras_files: Sequence[bytes]) -> Manifest:
+def write_model(path: Path, manifest: Manifest, weights: Sequence[Float32s], keras_files: Sequence[bytes]) -> Manifest:
     """The folder is built aside, so a failure leaves an earlier model as it was."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -87,7 +87,7 @@ def write_model(path: Path, manifest: Manifest, weights: Sequence[Singles], kera
     return manifest
 
 
-def read_model(path: Path) -> tuple[Manifest, list[Singles]]:
+def read_model(path: Path) -> tuple[Manifest, list[Float32s]]:
     """The manifest, and each member's weights as (keys, weights)."""
     manifest = _manifest(path)
     for name in dict.fromkeys([_WEIGHTS, *manifest.files]):

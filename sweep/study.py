@@ -26,22 +26,22 @@ from .steps.test import final_test
 
 
 @dataclass(frozen=True)
-class Means:
+class Resources:
     """What a study is carried out with. None of it changes a score."""
 
     workers: Workers
     progress: Progress
 
 
-def conduct(stored: Results, split: Split, means: Means) -> Results:
+def run_study(stored: Results, split: Split, resources: Resources) -> Results:
     """Search, select, test and report, skipping whatever is already done. The caller holds the folder's lock."""
     folder, summary = stored.folder, stored.summary.requested
     plan, cache, log = summary.plan, JobCache(folder.jobs_folder), TrialLog(folder.trials_file, stored.trials)
-    view = LiveView(folder, means.progress)
-    means.progress.introduce(summary)
+    view = LiveView(folder, resources.progress)
+    resources.progress.introduce(summary)
 
     def runner(name: str, block: Block) -> Runner:
-        return Runner(Task(name, block, summary.protocol), means.workers, means.progress, cache)
+        return Runner(Task(name, block, summary.protocol), resources.workers, resources.progress, cache)
 
     def store(trial: Trial) -> Trial:
         trial = log.add(trial)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lstmsweep.objectives import Calendar, Panel, Protocol, offsets_of, split_panel
+from lstmsweep.objectives import Calendar, Panel, StudyProtocol, offsets_of, split_panel
 
 SMALL = {"architecture": "single", "units": 8, "window": 8, "epochs": "1,2", "trials": 2, "jobs": 1, "quiet": True}
 """The options of a study that takes a few seconds."""
@@ -21,7 +21,7 @@ def panel_of(series, season=1, categories=None, starts=None):
 
 
 def split_of(panel, horizon, test=None, validation=None, **protocol):
-    return split_panel(panel, Protocol(horizon, str(test or horizon), str(validation or horizon), **protocol))
+    return split_panel(panel, StudyProtocol(horizon, str(test or horizon), str(validation or horizon), **protocol))
 
 
 def walks(count, length, seed=0):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lstmsweep import objectives, storage
-from lstmsweep.objectives import ALL, Calendar, Comparison, Cost, Panel, Protocol
+from lstmsweep.objectives import ALL, Calendar, Comparison, Cost, Panel, StudyProtocol
 from lstmsweep.search_spaces import ARCHITECTURES, Config, Network, default_space, overridden
 
 HOSTILE = "</script><b>x"
@@ -49,7 +49,7 @@ def trials_of(count, categories):
 def plant(directory, name="shop", panel=None, trials=12, tested=True, source="shop.csv", facts=(), **rules):
     """A study on disk."""
     panel = panel_of() if panel is None else panel
-    protocol = Protocol(**{"horizon": 6, "test": "6", "validation": "6"} | rules)
+    protocol = StudyProtocol(**{"horizon": 6, "test": "6", "validation": "6"} | rules)
     split, (categories, codes) = objectives.split_panel(panel, protocol), panel.category_codes
     planted = trials_of(trials, [each for each in categories if each != ALL])
     tried = {
@@ -102,7 +102,9 @@ def _selection(block, protocol, boards):
         objectives.Finalist(top[place].trial, top[place].config, (1, 2), (mean - 0.25, mean + 0.25), comparison)
         for place, mean, comparison in ((1, 10.5, TIED), (0, 10.6, TIED), (2, 12.5, WORSE))
     )
-    curves = objectives.Behaviour(EPOCHS, (12.0, 9.0, 8.0), (13.0, 11.0, 11.05), 8, Cost(4.0, 0.5, 50.0, 1600, 400.0))
+    curves = objectives.LearningCurve(
+        EPOCHS, (12.0, 9.0, 8.0), (13.0, 11.0, 11.05), 8, Cost(4.0, 0.5, 50.0, 1600, 400.0)
+    )
     methods = [name for name in forecasts if name not in ARCHITECTURES]
     return objectives.Selection(
         finalists=finalists,
@@ -119,5 +121,5 @@ def _selection(block, protocol, boards):
         scores={name: objectives.scores_by_category(protocol.metric, block, forecasts[name]) for name in methods},
         fallbacks={},
         calibration=objectives.Calibration.fit(block, forecasts["recommended"]),
-        behaviour=dict.fromkeys(ARCHITECTURES, curves),
+        learning_curves=dict.fromkeys(ARCHITECTURES, curves),
     )

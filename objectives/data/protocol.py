@@ -11,7 +11,7 @@ ENDS = ("shared", "shared-by-most", "own")
 
 
 @dataclass(frozen=True)
-class Protocol:
+class StudyProtocol:
     horizon: int
     test: str
     """The block's length: a count such as "12", or a percentage such as "20%"."""

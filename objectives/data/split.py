@@ -12,7 +12,7 @@ from .arrays import Flags, Ints, ranges
 from .blocks import Block
 from .ends import block_spans, default_ends, end_lengths
 from .panel import Panel
-from .protocol import Protocol
+from .protocol import StudyProtocol
 
 MOST_POINTS = 50_000_000
 """The most forecast points that one block may hold."""
@@ -36,7 +36,7 @@ class Split:
         return _overlaps_training(self.validation) or _overlaps_training(self.test)
 
 
-def split_panel(panel: Panel, protocol: Protocol) -> Split:
+def split_panel(panel: Panel, protocol: StudyProtocol) -> Split:
     ends = end_lengths(panel, protocol.ends)
     spans = block_spans(panel, protocol.ends)
     test_starts = ends - _size(protocol.test, spans)
@@ -59,7 +59,7 @@ def split_panel(panel: Panel, protocol: Protocol) -> Split:
     return Split(validation, test, {why: tuple(panel.ids[which]) for why, which in reasons.items() if which.any()})
 
 
-def future_block(panel: Panel, protocol: Protocol) -> Block:
+def future_block(panel: Panel, protocol: StudyProtocol) -> Block:
     """One forecast past the end of every series.
 
     Under shared ends, and where most series end on one date, one that is a little late has gaps up to that date. One
@@ -100,7 +100,7 @@ def _size(length: str, spans: Ints) -> Ints:
     return np.full(len(spans), int(length))
 
 
-def _rolling(name: str, panel: Panel, starts: Ints, protocol: Protocol) -> Block:
+def _rolling(name: str, panel: Panel, starts: Ints, protocol: StudyProtocol) -> Block:
     """The origins of every series that has a history before the block and a value in it."""
     horizon, seen = protocol.horizon, np.concatenate([[0], np.cumsum(~np.isnan(panel.values))])
     first, inside, last = panel.offsets[:-1], panel.offsets[:-1] + starts, panel.offsets[1:]

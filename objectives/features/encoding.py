@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.arrays import Floats, Ints, Singles
+from ..data.arrays import Float32s, Floats, Ints
 from ..data.calendars import shared_ticks
 from ..data.panel import Panel
 
@@ -58,12 +58,12 @@ class Encoding:
         names, codes = panel.category_codes
         return np.array([self.categories.index(name) if name in self.categories else -1 for name in names])[codes]
 
-    def category_inputs(self, codes: Ints) -> Singles:
+    def category_inputs(self, codes: Ints) -> Float32s:
         """A flag for each category, less their mean. All zeros stands for an unknown category."""
         flags = codes[:, None] == np.arange(len(self.categories))
         return np.asarray(flags - flags.any(axis=1, keepdims=True) / max(1, len(self.categories)), np.float32)
 
-    def calendar_inputs(self, panel: Panel, ticks: Ints) -> Singles:
+    def calendar_inputs(self, panel: Panel, ticks: Ints) -> Float32s:
         """Each tick's place in each cycle, on a new last axis: a flag for each weekday, or a point on a circle."""
         if not self.cycles:
             return np.empty((*ticks.shape, 0), np.float32)

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..data.arrays import Floats, Ints, Singles, ratio
+from ..data.arrays import Float32s, Floats, Ints, ratio
 from .framing import Framing
 
 
 class Examples(NamedTuple):
     """A row for each window: its `Inputs`, and the scaled values that follow it."""
 
-    sequence: Singles
-    guides: Singles
+    sequence: Float32s
+    guides: Float32s
     centre: Floats
     scale: Floats
     targets: Floats

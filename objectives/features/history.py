@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..data.arrays import Floats, Ints, Singles
+from ..data.arrays import Float32s, Floats, Ints
 from ..data.blocks import naive_errors
 from ..data.panel import Panel
 from .encoding import Encoding
@@ -30,8 +30,8 @@ class Context:
     """The usual deviations over the coming season: in all history, and in proportion to the recent level."""
     regressors: list[Floats]
     """A standardised timeline for each of the encoding's columns."""
-    category: Singles
-    calendar: Callable[[Ints], Singles]
+    category: Float32s
+    calendar: Callable[[Ints], Float32s]
     """The calendar's inputs at these places of the timeline."""
     logged: bool
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.arrays import Floats, Singles, ratio
+from ..data.arrays import Float32s, Floats, ratio
 from .encoding import Encoding
 from .history import Context
 
-_MOST_VALUES_A_STEP = 24
+_MOST_VALUES_PER_STEP = 24
 _STEPS_WITHOUT_SEASON = 4
 _FEWEST_FEATURES = 16
 """Narrower steps are padded with zeros, so that short windows have one shape and share one compiled program."""
@@ -17,9 +17,9 @@ _LARGEST_INPUT = 10
 
 @dataclass(frozen=True)
 class Inputs:
-    sequence: Singles
+    sequence: Float32s
     """What the LSTM reads, as (origins, steps, features)."""
-    guides: Singles
+    guides: Float32s
     """Simple paths over the horizon, as (origins, outputs, guides). The network decides how much of each to add."""
     centre: Floats
     scale: Floats
@@ -41,8 +41,8 @@ class Windows:
 
         It is several times as fast as a value a step, and no less accurate.
         """
-        parts = [size for size in range(2, min(self.window, _MOST_VALUES_A_STEP + 1)) if self.season % size == 0]
-        return max(parts, default=min(-(-self.window // _STEPS_WITHOUT_SEASON), _MOST_VALUES_A_STEP))
+        parts = [size for size in range(2, min(self.window, _MOST_VALUES_PER_STEP + 1)) if self.season % size == 0]
+        return max(parts, default=min(-(-self.window // _STEPS_WITHOUT_SEASON), _MOST_VALUES_PER_STEP))
 
     def inputs(self, context: Context, shift: int = 0, bounds: tuple[Floats, Floats] | None = None) -> Inputs:
         """The window that ends `shift` steps after the origin; scaled by itself, or between `bounds` if given."""
@@ -95,7 +95,9 @@ class Windows:
         positions = self.window - self.season + np.arange(self.outputs) % self.season
         return np.where(positions >= 0, window[:, positions.clip(0)], 0)
 
-    def _steps(self, channels: list[Floats], summaries: list[Floats], calendar: Singles, category: Singles) -> Singles:
+    def _steps(
+        self, channels: list[Floats], summaries: list[Floats], calendar: Float32s, category: Float32s
+    ) -> Float32s:
         """Each step holds one patch of every channel, the summaries, the calendar at its end, and the category."""
         (rows, steps, _), patch = calendar.shape, self.patch
         first_place = patch * len(channels) + len(summaries)
@@ -111,7 +113,7 @@ class Windows:
         sequence[..., first_flag:] = category[:, None]
         return sequence
 
-    def _stacked(self, guides: list[Floats], rows: int) -> Singles:
+    def _stacked(self, guides: list[Floats], rows: int) -> Float32s:
         stacked = np.zeros((rows, self.outputs, max(1, len(guides))), np.float32)
         for index, guide in enumerate(guides):
             stacked[..., index] = guide
@@ -125,7 +127,7 @@ def _mean(rows: Floats, otherwise: Floats) -> Floats:
     return np.where(counts > 0, np.where(seen, rows, 0).sum(axis=1, keepdims=True) / counts.clip(1), otherwise)
 
 
-def _tamed(inputs: Singles) -> Singles:
+def _tamed(inputs: Float32s) -> Float32s:
     """Gaps as zeros, and outliers within bounds."""
     np.copyto(inputs, 0, where=np.isnan(inputs))
     return inputs.clip(-_LARGEST_INPUT, _LARGEST_INPUT, out=inputs)

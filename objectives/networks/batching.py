@@ -6,7 +6,7 @@ import numpy as np
 
 from lstmsweep.search_spaces import METRICS, Network
 
-from ..data.arrays import Floats, Ints, Singles, ranges, ratio
+from ..data.arrays import Float32s, Floats, Ints, ranges, ratio
 from ..features.examples import Examples
 from ..features.history import History
 from .programs import Batches
@@ -35,7 +35,7 @@ class Batcher:
         arrays = [examples.sequence, examples.guides, targets, self._importance(examples, series, sizes)]
         cells = ranges(np.arange(len(drawn)) * room, sizes)
 
-        def batched(rows: Floats | Singles) -> Singles:
+        def batched(rows: Floats | Float32s) -> Float32s:
             table = rows.astype(np.float32, copy=False)
             if len(rows) < self._lanes * room:
                 table = np.zeros((self._lanes * room, *rows.shape[1:]), np.float32)

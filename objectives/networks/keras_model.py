@@ -8,7 +8,7 @@ import numpy as np
 
 from lstmsweep.search_spaces import ARCHITECTURES, Network
 
-from ..data.arrays import Singles
+from ..data.arrays import Float32s
 from ..features.windows import Inputs
 from .keras_backend import keras
 
@@ -60,7 +60,7 @@ def skeleton(shape: Shape) -> Any:
         return build(shape)
 
 
-def initial_weights(shape: Shape, random: np.random.Generator) -> Singles:
+def initial_weights(shape: Shape, random: np.random.Generator) -> Float32s:
     """Keras's default initialisation, with the output near zero so that an untrained network forecasts the centre."""
     weights = []
     for variable in skeleton(shape).trainable_variables:
@@ -83,7 +83,7 @@ def unflattened(shape: Shape, weights: Any) -> list[Any]:
     return [part.reshape(size) for part, size in zip(parts, sizes, strict=True)]
 
 
-def with_weights(shape: Shape, weights: Singles) -> Any:
+def with_weights(shape: Shape, weights: Float32s) -> Any:
     """An ordinary Keras model that holds these weights."""
     model = build(shape)
     model.set_weights(unflattened(shape, weights))

@@ -8,9 +8,9 @@ import numpy as np
 
 from lstmsweep.search_spaces import METRICS, Network, derived_seed
 
-from ..data.arrays import Flags, Floats, Ints, Singles, ranges
+from ..data.arrays import Flags, Float32s, Floats, Ints, ranges
 from ..data.blocks import Block
-from ..data.protocol import Protocol
+from ..data.protocol import StudyProtocol
 from ..features.examples import KeptExamples, examples_at
 from ..features.framing import Framing
 from ..features.history import History
@@ -22,10 +22,10 @@ from .programs import Rates, State, forecaster, trainer
 
 SERIES_LANES = 16
 """How many per-series networks one program runs side by side."""
-_WINDOWS_A_CALL, _WINDOWS_A_LANE = 3200, 64
-_FORECASTS_A_CALL = 256
-_CALLS_A_CUT = 8
-_VALUES_A_CUT = 1_200_000
+_WINDOWS_PER_CALL, _WINDOWS_PER_LANE = 3200, 64
+_FORECASTS_PER_CALL = 256
+_CALLS_PER_CUT = 8
+_VALUES_PER_CUT = 1_200_000
 """Long windows and horizons are cut fewer at a time, which bounds a worker's memory."""
 _MOST_INPUTS_KEPT = 12_000_000
 """The most numbers that windows prepared ahead may hold: 48 MB."""
@@ -36,7 +36,7 @@ class Trained:
     """Some of a config's networks: at most one program's lanes."""
 
     keys: list[str]
-    weights: Singles
+    weights: Float32s
     """As (epochs values, networks, weights)."""
     batches: Floats
     """How many batches each network takes in one epoch."""
@@ -45,12 +45,12 @@ class Trained:
 class Learner:
     """One network's settings applied to one history, whose first `fitted` values set any per-series scale."""
 
-    def __init__(self, network: Network, protocol: Protocol, history: History, fitted: Ints) -> None:
+    def __init__(self, network: Network, protocol: StudyProtocol, history: History, fitted: Ints) -> None:
         self._network, self._protocol, self.history = network, protocol, history
         self._framing = Framing(network, protocol.outputs, history, fitted)
         self._groups = scope_groups(history.panel, protocol.scope)
         self.lanes = SERIES_LANES if protocol.scope == "series" else 1
-        self._windows_a_cut = _VALUES_A_CUT // max(network.window, protocol.outputs)
+        self._windows_per_cut = _VALUES_PER_CUT // max(network.window, protocol.outputs)
 
     @cached_property
     def shape(self) -> Shape:
@@ -69,15 +69,15 @@ class Learner:
         for first in range(0, len(keys), self.lanes):
             yield slice(first, first + self.lanes), keys[first : first + self.lanes]
 
-    def forecast(self, keys: Sequence[str], weights: Singles, block: Block) -> tuple[Ints, Floats]:
+    def forecast(self, keys: Sequence[str], weights: Float32s, block: Block) -> tuple[Ints, Floats]:
         """The block's rows that these networks cover, and their forecasts as (epochs values, rows, horizon)."""
         bounds = [np.searchsorted(block.series, [self._groups[key], self._groups[key] + 1]) for key in keys]
         rows = [ranges(first, last - first) for first, last in bounds]
-        at_once = _FORECASTS_A_CALL // self.lanes
+        at_once = _FORECASTS_PER_CALL // self.lanes
         table, used = _padded(rows, self.lanes, -(-max(map(len, rows)) // at_once) * at_once)
         weights = np.pad(weights, [(0, 0), (0, self.lanes - len(keys)), (0, 0)])
         forecasts = np.empty((len(weights), *table.shape, block.horizon))
-        cut = at_once * min(_CALLS_A_CUT, max(1, self._windows_a_cut // _FORECASTS_A_CALL))
+        cut = at_once * min(_CALLS_PER_CUT, max(1, self._windows_per_cut // _FORECASTS_PER_CALL))
         for first in range(0, table.shape[1], cut):
             part = slice(first, first + cut)
             some = table[:, part].ravel()
@@ -93,7 +93,7 @@ class Learner:
         if not 0 < windows < min(drawn, fitting):
             return Batcher(network, self.history, self.lanes, partial(examples_at, self._framing))
         series, origins = (np.concatenate(each) for each in zip(*(each.every_window for each in samplers), strict=True))
-        kept = KeptExamples(self._framing, series, origins, min(_WINDOWS_A_CALL, self._windows_a_cut))
+        kept = KeptExamples(self._framing, series, origins, min(_WINDOWS_PER_CALL, self._windows_per_cut))
         return Batcher(network, self.history, self.lanes, kept)
 
     def _train_lanes(self, keys: list[str], seed: int, epochs: Sequence[int]) -> Trained:
@@ -107,7 +107,7 @@ class Learner:
         state = State.initial(np.pad(weights, [(0, self.lanes - len(keys)), (0, 0)]))
         decays = np.pad([_weight_decay(each.windows) for each in samplers], (0, self.lanes - len(keys)))
         rates = Rates(np.full(self.lanes, network.learning_rate, np.float32), decays.astype(np.float32))
-        room = _WINDOWS_A_LANE if self.lanes > 1 else min(_WINDOWS_A_CALL, self._windows_a_cut)
+        room = _WINDOWS_PER_LANE if self.lanes > 1 else min(_WINDOWS_PER_CALL, self._windows_per_cut)
         at_once = max(1, room // network.batch_size) * network.batch_size
         batcher, size, snapshots = self.batcher(samplers, epochs[-1]), BATCHES_PER_EPOCH * network.batch_size, []
         for epoch in range(1, epochs[-1] + 1):
@@ -122,7 +122,7 @@ class Learner:
                 snapshots.append(np.asarray(state.average)[: len(keys)])
         return Trained(keys, np.stack(snapshots), np.ceil(sizes / network.batch_size))
 
-    def _forecast(self, weights: Singles, series: Ints, origins: Ints) -> Floats:
+    def _forecast(self, weights: Float32s, series: Ints, origins: Ints) -> Floats:
         """Forecasts as (epochs values, origins, horizon). A recursive network reads its own earlier steps."""
         window, horizon = self._network.window, self._protocol.horizon
         context = self.history.at(series, origins, window, horizon)
@@ -136,8 +136,8 @@ class Learner:
                 context.values[:, window + shift : window + shift + steps.shape[1]] = steps
         return self._framing.restored(forecasts, context, series)
 
-    def _outputs(self, weights: Singles, inputs: Inputs) -> Singles:
-        program, size = forecaster(self.shape, self.lanes), _FORECASTS_A_CALL // self.lanes
+    def _outputs(self, weights: Float32s, inputs: Inputs) -> Float32s:
+        program, size = forecaster(self.shape, self.lanes), _FORECASTS_PER_CALL // self.lanes
         sequence, guides = (
             each.reshape(self.lanes, -1, size, *each.shape[1:]) for each in (inputs.sequence, inputs.guides)
         )

@@ -94,7 +94,7 @@ class CategoryWinner:
 
 
 @dataclass(frozen=True)
-class Behaviour:
+class LearningCurve:
     """How an architecture trains at the winner's other settings. Both curves are in the study's metric."""
 
     epochs: tuple[int, ...]
@@ -134,7 +134,7 @@ class Selection:
     fallbacks: dict[str, int]
     """For each baseline that failed somewhere, the number of series on which a simpler one stood in."""
     calibration: Calibration
-    behaviour: dict[str, Behaviour]
+    learning_curves: dict[str, LearningCurve]
     """By architecture."""
 
     @property

@@ -77,7 +77,7 @@ def progress_figures(results: Results) -> Iterator[Figure]:
 
 def loss_curves(results: Results) -> Iterator[Figure]:
     selection, traces = results.summary.selection, []
-    for name, each in (selection.behaviour if selection else {}).items():
+    for name, each in (selection.learning_curves if selection else {}).items():
         dotted = {"color": colour(name), "width": 2, "dash": "dot"}
         for block, scores in (("validation", each.validation), ("training", each.training)):
             style = {"line": dotted, "showlegend": False} if block == "training" else {}

@@ -8,11 +8,11 @@ from ..m3.published import published_suite_tables, published_tables
 from ..tables.rankings import category_leaders, leaderboard
 from ..tables.scoreboards import (
     MOST_CATEGORIES,
-    behaviour,
     category_scores,
     fixed_comparisons,
     method_scores,
     step_scores,
+    training_costs,
 )
 from ..tables.suites import suite_scores, suite_verdict
 from ..tables.table import Table
@@ -33,7 +33,7 @@ def study_markdown(results: Results) -> str:
         category_scores(results),
         step_scores(results),
         *published_tables(results),
-        behaviour(results),
+        training_costs(results),
     ]
     heading = [f"# {markdown_text(results.summary.name)}", markdown_text(description(results)) + "."]
     return _document([*heading, *map(markdown_table, tables), *_verdict(results)])

@@ -95,7 +95,7 @@ def _architectures(results: Results) -> Section:
 def _effects(results: Results) -> Section:
     figures = [*setting_figures(results), *progress_figures(results), *loss_curves(results)]
     lead = "What the search saw on validation. Mind the axes: a steep line may span a small difference."
-    return Section("effects", "What mattered", lead, [*figures, scoreboards.behaviour(results)])
+    return Section("effects", "What mattered", lead, [*figures, scoreboards.training_costs(results)])
 
 
 def _forecasts(results: Results) -> Section:

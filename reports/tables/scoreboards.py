@@ -1,4 +1,4 @@
-"""The test block's scores and the architectures' behaviour, as tables. Each is empty until the study has them."""
+"""The test block's scores and the architectures' training_costs, as tables. Each is empty until the study has them."""
 
 from collections.abc import Iterable, Sequence
 
@@ -102,7 +102,7 @@ def scores_along_horizon(test: Evaluation, method: str) -> Row:
     return steps | {f"1-{last}": score for last, score in test.up_to_step[method].items()}
 
 
-def behaviour(results: Results) -> Table:
+def training_costs(results: Results) -> Table:
     selection = results.summary.selection
     rows: list[Row] = [
         {
@@ -114,7 +114,7 @@ def behaviour(results: Results) -> Table:
             "compile seconds": each.cost.compile_seconds,
             "peak memory (MB)": round(each.cost.peak_memory_mb),
         }
-        for name, each in (selection.behaviour if selection else {}).items()
+        for name, each in (selection.learning_curves if selection else {}).items()
     ]
     note = (
         "At the winner's other settings. A loss has settled once its validation value stays within 1% of its last. "

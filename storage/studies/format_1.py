@@ -19,8 +19,8 @@ from .trials import write_trials
 
 def migrated_study(folder: StudyFolder, fields: Fields, writable: bool) -> tuple[Summary, list[Trial] | None]:
     """The summary in the present format, and the trials. If those cannot be found, nothing is written."""
-    summary = folder.parsed_summary(fields)
     with blaming(folder.summary_file):
+        summary = folder.parsed_summary(_in_present_form(fields))
         _check(summary)
     trials = _find_trials(folder, summary, names=(fields["name"], folder.name))
     if trials is None:
@@ -33,6 +33,12 @@ def migrated_study(folder: StudyFolder, fields: Fields, writable: bool) -> tuple
             write_trials(trials, folder.trials_file)
             folder.write(summary)
     return summary, trials
+
+
+def _in_present_form(fields: Fields) -> Fields:
+    if not (selection := fields["selection"]):
+        return fields
+    return fields | {"selection": selection | {"learning_curves": selection["behaviour"]}}
 
 
 def _check(summary: Summary) -> None:

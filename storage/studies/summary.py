@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from lstmsweep.objectives import Calendar, Evaluation, Protocol, Selection, Trial
+from lstmsweep.objectives import Calendar, Evaluation, Selection, StudyProtocol, Trial
 from lstmsweep.search_spaces import Space
 
 
@@ -66,7 +66,7 @@ class Summary:
     name: str
     recipe: int
     data: Data
-    protocol: Protocol
+    protocol: StudyProtocol
     plan: Plan
     command: tuple[str, ...]
     """The words of a command that repeats the study, without its budget."""

@@ -27,7 +27,7 @@ from ..steps.opening import command_words, library_versions, refuse_mixing, repl
 from ..steps.plan import budgeted, new_plan
 from ..steps.prepare import prepare, read
 from ..steps.publish import publish_suite
-from ..study import Means, conduct
+from ..study import Resources, run_study
 from .studies import Studies, Study
 
 
@@ -41,9 +41,9 @@ def run(
     dataset = read(data, given)
     folder = StudyFolder(Path(dir), given.get("name", safe_name(dataset.name)))
     source = str(data) if isinstance(data, str | Path) else "DATA"
-    with _means(given, quiet) as means, ExitStack() as locks:
+    with _resources(given, quiet) as resources, ExitStack() as locks:
         request = _new_request(folder, dataset, source, given, locks)
-        return Study(*_carried_out([request], means))
+        return Study(*_carried_out([request], resources))
 
 
 def run_m3(*, dir: str | Path = DEFAULT_DIRECTORY, quiet: bool = False, **options: Unpack[RunOptions]) -> Studies:
@@ -58,13 +58,13 @@ def run_m3(*, dir: str | Path = DEFAULT_DIRECTORY, quiet: bool = False, **option
             errors.append(error)
     if not datasets:
         raise errors[0]
-    with _means(given, quiet) as means, ExitStack() as locks:
+    with _resources(given, quiet) as resources, ExitStack() as locks:
         requests = []
         for name, dataset in datasets.items():
             named = given | {"name": name} if "name" in given else given
             requests.append(_new_request(StudyFolder(suite.directory, name), dataset, dataset.name, named, locks))
         suite.claim(suite=True)
-        results = _carried_out(requests, means, suite)
+        results = _carried_out(requests, resources, suite)
     return Studies(suite, publish_suite(suite, tuple(datasets), results), results)
 
 
@@ -74,9 +74,9 @@ def resume(
     """Go on with a study's stored settings and data."""
     given, folder = checked(options, BudgetOptions), StudyFolder(Path(dir), name)
     names = folder.suite().studies if folder.is_suite else (name,)
-    with _means(given, quiet) as means, ExitStack() as locks:
+    with _resources(given, quiet) as resources, ExitStack() as locks:
         requests = [_stored_request(StudyFolder(folder.directory, each), given, locks) for each in names]
-        results = _carried_out(requests, means)
+        results = _carried_out(requests, resources)
     return Studies(folder, publish_suite(folder, names, results), results) if folder.is_suite else Study(results[0])
 
 
@@ -92,9 +92,9 @@ class _Request(NamedTuple):
 
 
 @contextmanager
-def _means(options: Mapping[str, Any], quiet: bool) -> Iterator[Means]:
+def _resources(options: Mapping[str, Any], quiet: bool) -> Iterator[Resources]:
     with started_workers(options.get("jobs"), options.get("dask")) as workers:
-        yield Means(workers, Progress(quiet))
+        yield Resources(workers, Progress(quiet))
 
 
 def _new_request(
@@ -130,7 +130,7 @@ def _stored_request(folder: StudyFolder, options: dict[str, Any], locks: ExitSta
     return _Request(stored, replanned(stored, plan, earlier.command), stored.split)
 
 
-def _carried_out(requests: list[_Request], means: Means, suite: StudyFolder | None = None) -> list[Results]:
+def _carried_out(requests: list[_Request], resources: Resources, suite: StudyFolder | None = None) -> list[Results]:
     """Every study is recorded before the first one runs, so that `resume` finds them all after an interrupt."""
     recorded = []
     for request in requests:
@@ -140,4 +140,4 @@ def _carried_out(requests: list[_Request], means: Means, suite: StudyFolder | No
     names = tuple(request.summary.name for request in requests)
     if suite and not (suite.is_suite and suite.suite().studies == names):
         suite.write(Suite(names, {}))
-    return [conduct(stored, request.split, means) for stored, request in zip(recorded, requests, strict=True)]
+    return [run_study(stored, request.split, resources) for stored, request in zip(recorded, requests, strict=True)]

@@ -14,10 +14,10 @@ from lstmsweep.objectives import (
     DEFAULT_LEVELS,
     RECIPE,
     Block,
+    Float32s,
     Floats,
     Panel,
     PredictJob,
-    Singles,
     Task,
     blended,
     combined,
@@ -43,7 +43,7 @@ def load_model(path: str | Path) -> "Model":
 
 
 class Model:
-    def __init__(self, manifest: Manifest, weights: list[Singles]) -> None:
+    def __init__(self, manifest: Manifest, weights: list[Float32s]) -> None:
         self.manifest, self._weights = manifest, weights
 
     def __repr__(self) -> str:

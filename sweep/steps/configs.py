@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from lstmsweep.objectives import ALL, Entry, Protocol
+from lstmsweep.objectives import ALL, Entry, StudyProtocol
 from lstmsweep.search_spaces import SETTINGS, Config, InputError, parse_config
 from lstmsweep.storage import Results, read_config_file
 
@@ -68,7 +68,7 @@ class ConfigFile:
             if isinstance(document, dict) and "overall" in document:
                 if document.get("format", CONFIGS_FORMAT) > CONFIGS_FORMAT:
                     raise InputError(f"{path} has format {document['format']}. Upgrade lstmsweep to read it.")
-                self.protocol = {key: document.get("protocol", {}).get(key) for key in Protocol.__annotations__}
+                self.protocol = {key: document.get("protocol", {}).get(key) for key in StudyProtocol.__annotations__}
                 document = [
                     *document["overall"],
                     *(row for rows in document.get("categories", {}).values() for row in rows),

@@ -9,8 +9,8 @@ from lstmsweep.search_spaces import Network, StudyError
 
 from ..execution.scheduler import Failure, Runner
 
-_JOBS_A_FITTED_BASELINE = 32
-_VALUES_A_SIMPLE_JOB = 2_000_000
+_JOBS_PER_FITTED_BASELINE = 32
+_VALUES_PER_SIMPLE_JOB = 2_000_000
 
 
 class NetworkForecasts:
@@ -53,7 +53,7 @@ class BaselineForecasts:
         self._runner, self._jobs = runner, {}
         for name in names:
             fitted = BASELINES[name].fitted
-            count = _JOBS_A_FITTED_BASELINE if fitted else 1 + len(block.panel.values) // _VALUES_A_SIMPLE_JOB
+            count = _JOBS_PER_FITTED_BASELINE if fitted else 1 + len(block.panel.values) // _VALUES_PER_SIMPLE_JOB
             parts = np.array_split(scored, min(count, len(scored)))
             self._jobs[name] = [BaselineJob(name, int(part[0]), int(part[-1]) + 1) for part in parts]
         self.jobs: list[Job] = [job for jobs in self._jobs.values() for job in jobs]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lstmsweep.objectives import BASELINES, Panel, Protocol, default_baselines
+from lstmsweep.objectives import BASELINES, Panel, StudyProtocol, default_baselines
 from lstmsweep.search_spaces import DEFAULT_TRIALS, Config, InputError, Space, default_space, one_of, overridden
 from lstmsweep.storage import Plan, read_space_file
 
@@ -18,7 +18,7 @@ _DEFAULT_AHEAD = 4
 """The same on every machine, because it decides which results TPE sees. With more, few of 18 trials would see any."""
 
 
-def new_plan(training: Panel, protocol: Protocol, options: Mapping[str, Any], configs: list[Config]) -> Plan:
+def new_plan(training: Panel, protocol: StudyProtocol, options: Mapping[str, Any], configs: list[Config]) -> Plan:
     """The plan with its default budget. `training` has the validation and test blocks cut off."""
     if configs:
         if clash := next((key for key in (*_SPACE_OPTIONS, "space", "sampler") if key in options), None):
@@ -51,7 +51,7 @@ def budgeted(plan: Plan, earlier: Plan | None, options: Mapping[str, Any]) -> Pl
     return replace(plan, trials=trials, ahead=ahead)
 
 
-def _space(training: Panel, protocol: Protocol, options: Mapping[str, Any], grid: bool) -> Space:
+def _space(training: Panel, protocol: StudyProtocol, options: Mapping[str, Any], grid: bool) -> Space:
     groups = len(set(training.categories[training.lengths > 0])) if protocol.scope == "category" else 1
     defaults = default_space(
         horizon=protocol.horizon,

@@ -11,8 +11,8 @@ from lstmsweep.objectives import (
     SCOPES,
     STRATEGIES,
     Panel,
-    Protocol,
     Split,
+    StudyProtocol,
     block_length,
     default_block,
     default_ends,
@@ -33,7 +33,7 @@ MOST_NETWORKS = {"category": 1000, "series": 20_000}
 @dataclass(frozen=True)
 class Prepared:
     dataset: Dataset
-    protocol: Protocol
+    protocol: StudyProtocol
     split: Split
 
     def described(self, source: str) -> Data:
@@ -73,15 +73,15 @@ def prepare(dataset: Dataset, options: Mapping[str, Any]) -> Prepared:
         raise InputError(f"How far ahead should {dataset.name} be forecast? Give the number of steps with --horizon.")
     # A source that states its horizon is a competition's, whose test block is one horizon long.
     usual = default_block(panel, horizon)
-    protocol = Protocol(
+    protocol = StudyProtocol(
         horizon=horizon,
         test=block_length(options.get("test", max(horizon, dataset.horizon) if dataset.horizon else usual), "--test"),
         validation=block_length(options.get("validation", usual), "--validation"),
         step=options.get("step"),
         ends=_ends(dataset, options),
-        scope=one_of(SCOPES, options.get("scope", Protocol.scope), "--scope"),
-        strategy=one_of(STRATEGIES, options.get("strategy", Protocol.strategy), "--strategy"),
-        seed=options.get("seed", Protocol.seed),
+        scope=one_of(SCOPES, options.get("scope", StudyProtocol.scope), "--scope"),
+        strategy=one_of(STRATEGIES, options.get("strategy", StudyProtocol.strategy), "--strategy"),
+        seed=options.get("seed", StudyProtocol.seed),
     )
     _refuse_impossible(panel, protocol)
     split = split_panel(panel, protocol)
@@ -105,7 +105,7 @@ def _ends(dataset: Dataset, options: Mapping[str, Any]) -> str:
     return ends if ends == "own" else shared_ends(dataset.panel)
 
 
-def _refuse_impossible(panel: Panel, protocol: Protocol) -> None:
+def _refuse_impossible(panel: Panel, protocol: StudyProtocol) -> None:
     past = [regressor.name for regressor in panel.regressors if not regressor.known]
     if past and protocol.strategy == "recursive":
         raise InputError(

@@ -15,7 +15,7 @@ from .proposals import propose
 
 _HOPELESS_AFTER = 4
 """Networks that fail, with none scored, before the search gives up."""
-_QUEUED_A_WORKER = 8
+_QUEUED_PER_WORKER = 8
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def search(
     protocol, trials = runner.task.protocol, list(stored)
     counted = [trial for trial in stored if trial.config in plan.space]
     orders = _orders(plan, protocol.seed, counted)
-    ahead = plan.ahead if plan.sampler == "tpe" else _QUEUED_A_WORKER * runner.workers.size
+    ahead = plan.ahead if plan.sampler == "tpe" else _QUEUED_PER_WORKER * runner.workers.size
     best = min((trial.score for trial in counted if trial.score is not None), default=None)
     waiting: deque[_Order] = deque()
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from lstmsweep.objectives import (
     ALL,
-    Behaviour,
     Calibration,
     CategoryWinner,
     Comparison,
@@ -15,6 +14,7 @@ from lstmsweep.objectives import (
     Entry,
     Finalist,
     Floats,
+    LearningCurve,
     Member,
     Selection,
     blended,
@@ -71,7 +71,7 @@ def select(runner: Runner, plan: Plan, boards: dict[str, list[Entry]]) -> tuple[
         scores=scores,
         fallbacks=baselines.fallbacks(),
         calibration=Calibration.fit(block, forecasts["recommended"]),
-        behaviour=_behaviour(runner, plan.space, best),
+        learning_curves=_learning_curves(runner, plan.space, best),
     )
     return selection, forecasts | {f"trial_{each.trial}": combined(networks.of(each.members)) for each in finalists}
 
@@ -154,14 +154,14 @@ def _category_winners(
     }
 
 
-def _behaviour(runner: Runner, space: Space, best: Finalist) -> dict[str, Behaviour]:
+def _learning_curves(runner: Runner, space: Space, best: Finalist) -> dict[str, LearningCurve]:
     longest = space.values["epochs"][-1]
     epochs = tuple(sorted({max(1, round(longest * point / _CURVE_POINTS)) for point in range(1, _CURVE_POINTS + 1)}))
     jobs = {
         name: CurveJob(network, epochs, best.seeds[0]) for name, network in siblings(best.config.network, space).items()
     }
     runner.finish("learning curves", list(jobs.values()))
-    behaviour = {}
+    learning_curves = {}
     for name, job in jobs.items():
         outcome = runner.outcome(job)
         if isinstance(outcome, Failure) or not np.isfinite([outcome["training"], outcome["validation"]]).all():
@@ -169,7 +169,7 @@ def _behaviour(runner: Runner, space: Space, best: Finalist) -> dict[str, Behavi
         training, validation = outcome["training"], outcome["validation"]
         unsettled = np.flatnonzero(np.abs(validation - validation[-1]) > _SETTLED_WITHIN * validation[-1])
         settled = epochs[unsettled[-1] + 1 if len(unsettled) else 0]
-        behaviour[name] = Behaviour(
+        learning_curves[name] = LearningCurve(
             epochs, tuple(training.tolist()), tuple(validation.tolist()), settled, Cost.of(outcome)
         )
-    return behaviour
+    return learning_curves

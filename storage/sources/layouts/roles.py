@@ -27,7 +27,7 @@ from ..parsing.times import read_times
 from ..phrases import listed, quoted
 from ..records import Labels, Times, ascending
 
-_PARTS_OF_A_DATE = (("month", "day", "hour", "minute"), ("quarter",), ("week",))
+_PARTS_OF_PER_DATE = (("month", "day", "hour", "minute"), ("quarter",), ("week",))
 _NO_SERIES = ID_NAMES | TIME_NAMES | {"weekday", "day of week"}
 
 
@@ -118,7 +118,7 @@ def _has_no_clock(cells: pa.ChunkedArray) -> bool:
 
 
 def _parts_of_a_date(table: Table, free: list[int]) -> list[int]:
-    for keys in _PARTS_OF_A_DATE:
+    for keys in _PARTS_OF_PER_DATE:
         parts: list[int] = []
         for key in keys:
             if not (found := with_key(table, free, {key})):

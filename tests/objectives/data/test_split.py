@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from planted import panel_of, split_of, walks
 
-from lstmsweep.objectives import Protocol, block_length, default_block, default_ends, future_block
+from lstmsweep.objectives import StudyProtocol, block_length, default_block, default_ends, future_block
 from lstmsweep.search_spaces import InputError
 
 
@@ -29,7 +29,7 @@ def test_shared_ends_put_the_blocks_on_the_same_dates():
     np.testing.assert_array_equal(split.test.actuals, [[27, 28, 29]] * 3 + [[27, 28, np.nan]])
     assert split.set_aside == {"ended before the validation block, so used for training only": ("s0004",)}
     assert split.validation.training.series(4).tolist() == list(range(15))
-    assert future_block(panel, Protocol(3, "3", "3", ends="shared")).origins.tolist() == [30, 20, 30, 30, 15]
+    assert future_block(panel, StudyProtocol(3, "3", "3", ends="shared")).origins.tolist() == [30, 20, 30, 30, 15]
 
 
 def test_a_series_too_short_to_score_is_named_and_still_forecast():
@@ -37,7 +37,7 @@ def test_a_series_too_short_to_score_is_named_and_still_forecast():
     split = split_of(panel, 3)
     assert split.set_aside == {"too short or too empty to score": ("s0001",)}
     assert split.test.series.tolist() == split.validation.series.tolist() == [0]
-    assert future_block(panel, Protocol(3, "3", "3")).series.tolist() == [0, 1]
+    assert future_block(panel, StudyProtocol(3, "3", "3")).series.tolist() == [0, 1]
 
 
 def test_few_series_get_enough_origins_by_default():

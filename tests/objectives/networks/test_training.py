@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from planted import panel_of, quarters, split_of
 
-from lstmsweep.objectives import NetworkJob, Protocol, Regressor, Task
+from lstmsweep.objectives import NetworkJob, Regressor, StudyProtocol, Task
 from lstmsweep.search_spaces import ARCHITECTURES, METRICS, Network
 
-PROTOCOL = Protocol(4, "4", "4")
+PROTOCOL = StudyProtocol(4, "4", "4")
 NETWORK = Network("single", 8, 8)
 
 

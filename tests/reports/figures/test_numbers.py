@@ -62,7 +62,7 @@ def test_scores_by_category_and_step_match_the_stored_forecasts(shop):
 
 
 def test_behaviour_counts_batches_and_seconds_to_the_settled_epoch(shop):
-    row = scoreboards.behaviour(shop).rows[0]
+    row = scoreboards.training_costs(shop).rows[0]
     assert (row["batches to settle"], row["seconds to settle"], row["parameters"]) == (400, 2.0, 1600)
 
 

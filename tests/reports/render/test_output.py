@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from planted_studies import HOSTILE, changed, panel_of, plant
 
 from lstmsweep import reports
-from lstmsweep.objectives import Protocol, future_block
+from lstmsweep.objectives import StudyProtocol, future_block
 from lstmsweep.steps.publish import publish_suite
 from lstmsweep.storage import StudyFolder, future_table
 
@@ -140,7 +140,7 @@ def test_the_overall_score_weighs_every_point_the_same(tmp_path, capsys, metric)
 
 
 def test_the_forecast_page_holds_a_bounded_sample_on_true_dates():
-    block = future_block(panel_of(5000), Protocol(3, "3", "3"))
+    block = future_block(panel_of(5000), StudyProtocol(3, "3", "3"))
     forecast = np.arange(15000.0).reshape(-1, 3)
     table = future_table(block, {"forecast": forecast, "lo-80": forecast - 1, "hi-80": forecast + 1})
     page = without_scripts(reports.forecast_page(block.training, table))

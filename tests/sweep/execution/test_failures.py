@@ -12,7 +12,7 @@ import pytest
 from planted import panel_of, quarters, split_of
 
 from lstmsweep.execution.scheduler import Failure, Runner, started_workers
-from lstmsweep.objectives import Job, Protocol, Task
+from lstmsweep.objectives import Job, StudyProtocol, Task
 from lstmsweep.reports import Progress
 from lstmsweep.search_spaces import StudyError
 from lstmsweep.steps.plan import budgeted, new_plan
@@ -20,7 +20,7 @@ from lstmsweep.steps.search import search
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
-TASK = Task("validation", split_of(panel_of(quarters(), 4), 4).validation, Protocol(4, "4", "4"))
+TASK = Task("validation", split_of(panel_of(quarters(), 4), 4).validation, StudyProtocol(4, "4", "4"))
 PLAN = new_plan(TASK.block.training, TASK.protocol, {}, [])
 
 

@@ -12,7 +12,7 @@ import psutil
 from planted import panel_of, quarters, split_of
 
 from lstmsweep.execution.scheduler import started_workers
-from lstmsweep.objectives import Job, Protocol, Task
+from lstmsweep.objectives import Job, StudyProtocol, Task
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
@@ -35,7 +35,7 @@ def test_a_thousand_jobs_start_no_more_workers_than_the_cores_and_the_memory_all
     cap = 1_500_000_000
     memory = psutil.virtual_memory()._replace(total=cap)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
-    task = Task("test", split_of(panel_of(quarters(), 4), 4, 4).test, Protocol(4, "4", "4"))
+    task = Task("test", split_of(panel_of(quarters(), 4), 4, 4).test, StudyProtocol(4, "4", "4"))
     with started_workers(1000) as workers:
         futures = [workers.submit(task, Holding(0)) for _ in range(3)]
         (process,) = {int(future.result()["process"]) for future in futures}
@@ -43,7 +43,7 @@ def test_a_thousand_jobs_start_no_more_workers_than_the_cores_and_the_memory_all
 
 
 def test_a_large_task_gets_a_worker_replaced_once_and_not_after_every_job():
-    task = Task("test", split_of(panel_of(quarters(), 4), 4, 4).test, Protocol(4, "4", "4"))
+    task = Task("test", split_of(panel_of(quarters(), 4), 4, 4).test, StudyProtocol(4, "4", "4"))
     with started_workers(1) as workers:
         processes = [int(workers.submit(task, Holding(size)).result()["process"]) for size in (0, 400, 400, 400, 400)]
     first, second = processes[0], processes[-1]
