@@ -9,5 +9,6 @@ from .render.terminal import print_list as print_list
 from .render.terminal import print_study as print_study
 from .render.terminal import print_suite as print_suite
 from .wording.text import printable as printable
+from .wording.text import set_aside_lines as set_aside_lines
 from .wording.text import some_of as some_of
 from .wording.verdicts import verdict as verdict

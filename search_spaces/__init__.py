@@ -2,8 +2,9 @@
 
 from .config import ARCHITECTURES, Config, Network, Value, derived_seed
 from .defaults import DEFAULT_DIRECTORY, DEFAULT_TRIALS, default_space
-from .errors import InputError, StudyError, one_of
+from .errors import InputError, StudyError, matching, one_of
 from .metrics import METRICS, REPORTED_METRICS, Metric
+from .options import Option, Options, as_given, choice, comma_list, flag, option, repeated, switch
 from .overrides import overridden, parse_config
 from .settings import SETTINGS, Names, Numbers
 from .space import Range, Space, in_turns
@@ -21,14 +22,24 @@ __all__ = [
     "Names",
     "Network",
     "Numbers",
+    "Option",
+    "Options",
     "Range",
     "Space",
     "StudyError",
     "Value",
+    "as_given",
+    "choice",
+    "comma_list",
     "default_space",
     "derived_seed",
+    "flag",
     "in_turns",
+    "matching",
     "one_of",
+    "option",
     "overridden",
     "parse_config",
+    "repeated",
+    "switch",
 ]

@@ -8,9 +8,9 @@ from .outputs import refuse_own_file as refuse_own_file
 from .settings_files import read_config_file as read_config_file
 from .settings_files import read_space_file as read_space_file
 from .sources.dataset import Dataset as Dataset
-from .sources.dataset import Reading as Reading
 from .sources.future import read_future as read_future
 from .sources.m3 import M3_NAMES as M3_NAMES
+from .sources.options import Reading as Reading
 from .sources.reading import read_data as read_data
 from .studies.database import quiet_optuna as quiet_optuna
 from .studies.folder import StudyFolder as StudyFolder

@@ -1,101 +1,103 @@
-"""The options of the Python API, which are the command line's with `_` for `-`."""
+"""The options of a study, beyond those for reading its data. Python spells them with `_` for `-`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, TypeAlias
 
-from lstmsweep.search_spaces import InputError, Numbers
+from lstmsweep.search_spaces import (
+    ARCHITECTURES,
+    DEFAULT_TRIALS,
+    METRICS,
+    Numbers,
+    Options,
+    as_given,
+    choice,
+    comma_list,
+    option,
+    switch,
+)
+from lstmsweep.storage import Reading
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Source: TypeAlias = "str | Path | pd.DataFrame"
-Names: TypeAlias = str | Sequence[str]
-Sizes: TypeAlias = int | str | Sequence[int]
+Values: TypeAlias = int | str | Sequence[int | str] | None
+"""Of one setting of the search space: one value, several, or a comma list."""
 
-SAMPLERS = ("tpe", "random", "grid")
 MOST_TRIALS = 100_000
-NUMBERS = {
-    "trials": Numbers(1, MOST_TRIALS),
-    "timeout": Numbers(0, 10**9, whole=False),
-    "jobs": Numbers(1, 1024),
-    "ahead": Numbers(1, 10_000),
-    "seed": Numbers(0, 2**32 - 1),
-    "horizon": Numbers(1, 10_000),
-    "step": Numbers(1, 10**9),
-    "top": Numbers(1, MOST_TRIALS),
-    "trial": Numbers(0, 10**9),
-}
+JOBS = Numbers(1, 1024)
 
 
-class ReadingOptions(TypedDict, total=False):
-    id_column: str
-    time_column: str
-    value_column: str
-    category_column: str
-    regressors: Names
-    past_regressors: Names
-    sheet: str
-    season: int
-    date_order: str
-    decimal: str
-    missing: Names
-    absent: str
-    encoding: str
-    category: Names
-    series: Names
-    exclude: Names
-    start: str | int
-    end: str | int
+@dataclass(frozen=True, kw_only=True)
+class BudgetOptions(Options):
+    """How much work to do, and where. These are all that `resume` takes."""
+
+    trials: int | None = option(
+        "Budget",
+        "N",
+        f"The study's total. Default: {DEFAULT_TRIALS}, or the whole grid.",
+        Numbers(1, MOST_TRIALS).parse,
+    )
+    timeout: float | None = option(
+        "Budget", "SECONDS", "End the search then, with the trials there are.", Numbers(0, 10**9, whole=False).parse
+    )
+    jobs: int | None = option("Budget", "N", "Worker processes. The default and the limit: every core.", JOBS.parse)
+    dask: str | None = option("Budget", "ADDRESS", "Run on this Dask cluster.")
+    ahead: int | None = option(
+        "Budget",
+        "N",
+        "How many trials TPE proposes before it sees their results. Default: 4.",
+        Numbers(1, 10_000).parse,
+    )
 
 
-class BudgetOptions(TypedDict, total=False):
-    trials: int
-    timeout: float
-    jobs: int
-    dask: str
-    ahead: int
+@dataclass(frozen=True, kw_only=True)
+class SplitOptions(Reading):
+    """Where the blocks fall. With the reading options, these are all that `check` takes."""
+
+    horizon: int | None = option("Protocol", "N", "How many steps ahead to forecast.", Numbers(1, 10_000).parse)
+    test: str | None = option("Protocol", "N|N%", "The length of the test block, at the end of each series.")
+    validation: str | None = option("Protocol", "N|N%", "The length of the validation block, before the test block.")
+    step: int | None = option(
+        "Protocol", "N", "The distance between origins in a block longer than the horizon.", Numbers(1, 10**9).parse
+    )
+    ends: str | None = option(
+        "Protocol", "shared|own", "Count the blocks back from one date for all series, or from each series' own end."
+    )
 
 
-class SplitOptions(ReadingOptions, total=False):
-    horizon: int
-    test: int | str
-    validation: int | str
-    step: int
-    ends: str
+@dataclass(frozen=True, kw_only=True)
+class RunOptions(SplitOptions, BudgetOptions):
+    name: str | None = option("Options", "NAME", "The study's name. Default: the data set's, or the file's stem.")
 
+    metric: str | None = option(
+        "Protocol", "NAME", f"One of {', '.join(METRICS)}. Default: smape if all values are positive.", choice(METRICS)
+    )
+    scope: str | None = option(
+        "Protocol",
+        "NAME",
+        "Train one network on all series (global, the default), on each category, or on each series.",
+    )
+    strategy: str | None = option(
+        "Protocol", "NAME", "direct (an output for each step, the default) or recursive (one output, fed back)."
+    )
+    baselines: tuple[str, ...] = option("Protocol", "LIST", "More baselines, such as ets,arima.", comma_list)
+    search_only: bool = option("Protocol", "", "Stop after the leaderboard, and leave the test block unseen.", switch)
 
-class RunOptions(SplitOptions, BudgetOptions, total=False):
-    name: str
-    seed: int
-    architecture: Names
-    units: Sizes
-    window: Sizes
-    epochs: Sizes
-    space: str | Path | Mapping[str, object]
-    sampler: str
-    config: str | Path
-    metric: str
-    scope: str
-    strategy: str
-    baselines: Names
-    search_only: bool
-
-
-def checked(options: Mapping[str, object], valid: Any) -> dict[str, Any]:
-    """The options that were given, with their names held to the TypedDict `valid` and their numbers to `NUMBERS`."""
-    if unknown := sorted(set(options) - set(valid.__annotations__)):
-        raise InputError(f'"{unknown[0]}" is not an option here. Choose from: {", ".join(valid.__annotations__)}.')
-    given = {key: value for key, value in options.items() if value is not None}
-    return given | {key: NUMBERS[key].parse(flag(key), value) for key, value in given.items() if key in NUMBERS}
-
-
-def flag(key: str) -> str:
-    return "--" + key.replace("_", "-")
-
-
-def listed(given: object, commas: bool = True) -> tuple[str, ...]:
-    """One value or several as a tuple of texts. With `commas`, a single text may be a comma list."""
-    if isinstance(given, str) and commas:
-        return tuple(part.strip() for part in given.split(",") if part.strip())
-    return tuple(map(str, given)) if isinstance(given, Iterable) and not isinstance(given, str) else (str(given),)
+    architecture: Values = option("Search space", "LIST", f"Some of {','.join(ARCHITECTURES)}.", as_given)
+    units: Values = option("Search space", "LIST", "LSTM sizes, such as 16,32,64.", as_given)
+    window: Values = option("Search space", "LIST", "How many past values a network reads.", as_given)
+    epochs: Values = option("Search space", "LIST", "An epoch is 50 batches. One run scores every value.", as_given)
+    space: str | Path | Mapping[str, object] | None = option(
+        "Search space",
+        "SPACE.toml",
+        "Lists and ranges, also of learning rate, batch size, dropout, depth, loss and scaling.",
+        as_given,
+    )
+    sampler: str | None = option(
+        "Search space", "NAME", "tpe (the default), random or grid.", choice(("tpe", "random", "grid"))
+    )
+    config: str | None = option("Search space", "FILE.json", "Score exactly the configs that `export` printed.")
+    seed: int | None = option("Search space", "N", "Default: 0.", Numbers(0, 2**32 - 1).parse)

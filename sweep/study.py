@@ -10,15 +10,17 @@ from lstmsweep.storage import (
     Plan,
     Results,
     StudyFolder,
+    Suite,
     TrialLog,
     scored_table,
+    write_panel,
     write_parquet,
     write_table,
 )
 
 from .execution.scheduler import Runner
 from .execution.workers import Workers
-from .steps.opening import library_versions, saved_progress
+from .steps.opening import Request, library_versions, saved_progress
 from .steps.publish import LiveView, publish
 from .steps.search import search
 from .steps.select import select
@@ -31,6 +33,19 @@ class Resources:
 
     workers: Workers
     progress: Progress
+
+
+def run_studies(requests: list[Request], resources: Resources, suite: StudyFolder | None = None) -> list[Results]:
+    """Run the studies in turn. All are recorded first, so that `resume` finds every one of them after an interrupt."""
+    recorded = []
+    for request in requests:
+        recorded.append(saved_progress(request.stored, request.summary))
+        if request.panel is not None:
+            write_panel(request.panel, request.stored.folder.panel_file)
+    names = tuple(request.summary.name for request in requests)
+    if suite and not (suite.is_suite and suite.suite().studies == names):
+        suite.write(Suite(names, {}))
+    return [run_study(stored, request.split, resources) for stored, request in zip(recorded, requests, strict=True)]
 
 
 def run_study(stored: Results, split: Split, resources: Resources) -> Results:

@@ -12,7 +12,7 @@ from rich.console import Console
 
 from lstmsweep.search_spaces import METRICS
 
-from ..wording.text import printable, some_of
+from ..wording.text import printable, set_aside_lines
 
 if TYPE_CHECKING:
     from lstmsweep.storage import Summary
@@ -40,8 +40,8 @@ class Progress:
         )
         for heading, text in data.facts:
             self.say(f"  {heading}: {text}")
-        for reason, ids in data.set_aside.items():
-            self.say(f"  {len(ids):,} series {reason}: {some_of(ids)}")
+        for line in set_aside_lines(data.set_aside):
+            self.say(f"  {line}")
 
     @contextmanager
     def stage(self, label: str, total: int, done: int = 0) -> Iterator[Advance]:

@@ -8,7 +8,7 @@ import numpy as np
 from lstmsweep.search_spaces import Range
 from lstmsweep.storage import Results
 
-from ..wording.text import counted, some_of
+from ..wording.text import counted, set_aside_lines, some_of
 from .table import Row, Table
 
 _MOST_REASONS = 20
@@ -42,7 +42,7 @@ def data_facts(results: Results) -> Table:
     facts += data.facts
     if data.regressors and "regressors" not in dict(facts):
         facts.append(("regressors", ", ".join(data.regressors)))
-    facts += [("set aside", f"{len(ids):,} series {why}: {some_of(ids)}") for why, ids in data.set_aside.items()]
+    facts += [("set aside", line) for line in set_aside_lines(data.set_aside)]
     return _facts("What was read", [*facts, ("fingerprint", data.fingerprint[:16])])
 
 

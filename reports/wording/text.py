@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 _MOST_NAMED = 5
 _LONGEST_LABEL = 22
@@ -31,6 +31,11 @@ def plotly_text(text: str) -> str:
 def some_of(names: Sequence[str]) -> str:
     rest = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
     return ", ".join(names[:_MOST_NAMED]) + rest
+
+
+def set_aside_lines(set_aside: Mapping[str, Sequence[str]]) -> list[str]:
+    """For each reason why series are not scored in full, how many there are, and the first few."""
+    return [f"{len(ids):,} series {reason}: {some_of(ids)}" for reason, ids in set_aside.items()]
 
 
 def shortened(label: str) -> str:

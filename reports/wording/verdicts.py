@@ -6,7 +6,7 @@ from lstmsweep.objectives import ALL, Contrast, Evaluation, Selection
 from lstmsweep.storage import Results
 
 from .terms import categories_by_size, effect, metric_label, standing
-from .text import counted, joined, number, printable, some_of
+from .text import counted, joined, number, printable, set_aside_lines, some_of
 
 _LSTM_ANSWERS = {
     "better": "In this period, the LSTM beat {baseline}, the baseline that was best on validation.",
@@ -101,7 +101,7 @@ def cautions(results: Results) -> list[str]:
         found.append(
             f"Test {metric_label(results)} leaves out {summary.test.unscaled_series:,} series whose scale is zero."
         )
-    found += [f"{len(ids):,} series {reason}: {some_of(ids)}." for reason, ids in summary.data.set_aside.items()]
+    found += [f"{line}." for line in set_aside_lines(summary.data.set_aside)]
     return [printable(sentence) for sentence in found]
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from lstmsweep.search_spaces import InputError
 
 from .assembly.panels import assemble
-from .dataset import Dataset, Reading
+from .dataset import Dataset
 from .formats.delimited import read_delimited
 from .formats.frames import read_frame, read_parquet
 from .formats.suffixes import OTHER_FORMATS, PARQUET, WORKBOOKS
@@ -19,6 +19,7 @@ from .layouts.shapes import to_records
 from .layouts.tsf import read_tsf
 from .limits import MAX_FILE_BYTES
 from .m3 import M3_NAMES
+from .options import Reading
 from .phrases import quoted
 
 

@@ -9,11 +9,11 @@ import pandas as pd
 from lstmsweep.objectives import Ints, Panel, ranges
 
 from .assembly.repeats import without_repeats
-from .dataset import Reading
 from .files import read_table
 from .formats.table import Table
 from .layouts.regressors import read_regressor
 from .layouts.roles import Named, find_time, ids_in, named_columns, times_in, with_key
+from .options import Reading
 from .parsing.frequency import ticks_on
 from .parsing.headers import ID_NAMES
 from .phrases import quoted

@@ -9,24 +9,16 @@ from typing import TYPE_CHECKING
 
 from lstmsweep.search_spaces import InputError
 
-from .dataset import Dataset, Reading
+from .dataset import Dataset
 from .m3 import M3_NAMES, read_m3
+from .options import Reading
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_SEASON = 100_000
-"""Above a day of seconds, and a year of quarter-hours."""
-
 
 def read_data(source: "str | Path | pd.DataFrame", reading: Reading) -> Dataset:
     """The part of `source` that `reading` keeps, as a panel. Anything wrong with either is an `InputError`."""
-    if reading.season is not None and not 1 <= reading.season <= MAX_SEASON:
-        raise InputError(
-            f"--season is {reading.season:,}. Give the steps in one season, up to {MAX_SEASON:,}, or 1 for no season."
-        )
-    if reading.absent not in (None, "gap", "zero"):
-        raise InputError(f'--absent is "{reading.absent}". Use gap or zero.')
     name = str(source).strip().lower() if isinstance(source, str | Path) else ""
     if name in M3_NAMES:
         dataset = _read_built_in(name, reading)

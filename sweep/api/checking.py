@@ -2,22 +2,24 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Unpack
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lstmsweep.objectives import ALL, Block, Panel
-from lstmsweep.reports import some_of
+from lstmsweep.reports import set_aside_lines, some_of
 from lstmsweep.search_spaces import METRICS
-from lstmsweep.storage import output_file, panel_frame, write_table
+from lstmsweep.storage import output_file, panel_frame, read_data, write_table
 
-from ..options import Source, SplitOptions, checked
-from ..steps.prepare import prepare, read
+from ..options import RunOptions, Source, SplitOptions
+from ..steps.prepare import prepare
 
 
 @dataclass(frozen=True, eq=False)
 class Check:
+    """What `check` found."""
+
     source: Path | None
     """The file that was read, wherever the working folder is later."""
     panel: Panel
@@ -30,18 +32,37 @@ class Check:
         return panel_frame(self.panel)
 
     def write(self, path: str | Path) -> None:
+        """Write `table` to a .csv, .tsv, .parquet or .xlsx file.
+
+        Args:
+            path: Any file but the one that was read, or one that belongs to a study or a model.
+
+        Example:
+            >>> lstmsweep.check("sales.csv").write("clean.xlsx")
+        """
         write_table(self.table, output_file(path, [self.source]))
 
 
-def check(data: Source, **options: Unpack[SplitOptions]) -> Check:
-    given = checked(options, SplitOptions)
-    dataset = read(data, given)
+def check(data: Source, **options: Any) -> Check:
+    """Read a source as a study would, and say what was found. Nothing is trained or written.
+
+    Args:
+        data: A pandas frame, the path of a file, or an M3 frequency such as "m3-yearly".
+        **options: Those of `lstmsweep check`, with `_` for `-`. With `horizon`, it also says where the blocks fall.
+
+    Example:
+        >>> found = lstmsweep.check("sales.csv", horizon=12)
+        >>> dict(found.facts)["frequency"]
+        'monthly, season 12'
+    """
+    given = SplitOptions.of(options)
+    dataset = read_data(data, given)
     source = Path(data).expanduser().absolute() if isinstance(data, str | Path) else None
-    if "horizon" not in given and dataset.horizon is None:
+    if given.horizon is None and dataset.horizon is None:
         return Check(
             source, dataset.panel, (*dataset.facts, *_shape(dataset.panel), ("split", "give --horizon to see it"))
         )
-    prepared = prepare(dataset, given)
+    prepared = prepare(dataset, RunOptions.of(options))
     protocol, split = prepared.protocol, prepared.split
     facts = dict(prepared.dataset.facts)
     blocks = {
@@ -50,7 +71,7 @@ def check(data: Source, **options: Unpack[SplitOptions]) -> Check:
         "validation": _block(protocol.validation, split.validation, protocol.ends),
         "test": _block(protocol.test, split.test, protocol.ends),
     }
-    aside = [("set aside", f"{len(ids):,} series {reason}: {some_of(ids)}") for reason, ids in split.set_aside.items()]
+    aside = [("set aside", line) for line in set_aside_lines(split.set_aside)]
     return Check(source, dataset.panel, (*dataset.facts, *_shape(dataset.panel), *blocks.items(), *aside))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,13 +24,12 @@ from lstmsweep.objectives import (
     future_block,
     scope_groups,
 )
-from lstmsweep.search_spaces import InputError, Numbers, StudyError
-from lstmsweep.storage import Manifest
+from lstmsweep.search_spaces import InputError, Numbers, StudyError, comma_list
+from lstmsweep.storage import Manifest, Reading
 
 from ..execution.scheduler import Runner, started_workers
-from ..options import ReadingOptions, Source, checked, listed
+from ..options import Source
 from ..steps.forecasts import BaselineForecasts, NetworkForecasts
-from ..steps.prepare import read, reading_of
 
 _LEVELS = Numbers(1, 99.9, whole=False)
 
@@ -64,18 +63,18 @@ class Model:
         plot: str | Path | None = None,
         jobs: int | None = None,
         quiet: bool = False,
-        **options: Unpack[ReadingOptions],
+        **options: Any,
     ) -> pd.DataFrame:
         """Forecast past the end of every series: unique_id, ds, forecast, and lo and hi for each level."""
         manifest, progress = self.manifest, reports.Progress(quiet)
-        levels = tuple(float(_LEVELS.parse("--level", each)) for each in listed(level))
+        levels = tuple(float(_LEVELS.parse("--level", each)) for each in comma_list("--level", level))
         out = storage.output_file(out, [data, future]) if out else None
         plot = storage.output_file(plot, [data, future], [out]) if plot else None
         if out:
             storage.check_table_name(out)
         if plot and plot.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"--plot draws a web page, so {plot.name} needs a name that ends in .html.")
-        block = self._block(data, future, checked(options, ReadingOptions))
+        block = self._block(data, future, Reading.of(options))
         task = Task("forecast", block, manifest.protocol, None if refit else manifest.encoding)
 
         with started_workers(jobs) as workers:
@@ -99,17 +98,18 @@ class Model:
             storage.write_text(reports.forecast_page(block.training, table), plot)
         return storage.with_dates(table, block.panel.calendar)
 
-    def _block(self, data: Source, future: "Source | None", options: dict[str, Any]) -> Block:
+    def _block(self, data: Source, future: "Source | None", reading: Reading) -> Block:
         manifest = self.manifest
         for key in ("regressors", "past_regressors"):
             saved = getattr(manifest, key)
-            if set(listed(options.setdefault(key, saved))) != set(saved):
+            if set(getattr(reading, key) or saved) != set(saved):
                 raise InputError(
                     f"The model was trained with these {key.replace('_', ' ')}: {', '.join(saved) or 'none'}."
                 )
-        if options.get("season", manifest.calendar.season) != manifest.calendar.season:
+        reading = replace(reading, regressors=manifest.regressors, past_regressors=manifest.past_regressors)
+        if reading.season not in (None, manifest.calendar.season):
             raise InputError(f"The model was trained with --season {manifest.calendar.season}.")
-        panel = self._matched(read(data, options).panel)
+        panel = self._matched(storage.read_data(data, reading).panel)
         block = future_block(panel, manifest.protocol)
         if manifest.regressors and future is None:
             raise InputError(
@@ -119,9 +119,7 @@ class Model:
             return block
         if not manifest.regressors:
             raise InputError("The model was trained without --regressors, so it has no use for --future.")
-        return replace(
-            block, panel=storage.read_future(future, reading_of(options), block.training, block.panel.lengths)
-        )
+        return replace(block, panel=storage.read_future(future, reading, block.training, block.panel.lengths))
 
     def _matched(self, panel: Panel) -> Panel:
         """The panel with the model's season and categories, if it is of the model's frequency."""

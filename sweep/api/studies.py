@@ -10,10 +10,10 @@ import pandas as pd
 
 from lstmsweep import reports, storage
 from lstmsweep.objectives import ALL
-from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, StudyError
+from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, Numbers, StudyError, matching
 from lstmsweep.storage import Results, StudyFolder, Suite, Summary, read_parquet, with_dates
 
-from ..options import NUMBERS
+from ..options import MOST_TRIALS
 from ..steps.configs import best_configs
 from ..steps.publish import LiveView, publish, publish_suite
 
@@ -24,6 +24,14 @@ if TYPE_CHECKING:
 
 
 class Study:
+    """A study in any state, as `run`, `resume` and `load_study` return it.
+
+    Example:
+        >>> study = lstmsweep.load_study("sales")
+        >>> print(study.verdict)
+        >>> study.leaderboard.query("category == 'all'").head()
+    """
+
     def __init__(self, results: Results) -> None:
         self.results = results
 
@@ -38,6 +46,7 @@ class Study:
 
     @property
     def verdict(self) -> str:
+        """What the study found, in the report's opening sentences."""
         return " ".join(reports.verdict(self.results))
 
     @property
@@ -67,6 +76,7 @@ class Study:
 
     @property
     def optuna_study(self) -> "optuna.Study":
+        """The study as Optuna's dashboard shows it, for use with Optuna's own analyses and plots."""
         results = Results.load(self.results.folder)  # The view must not be set back to an earlier state.
         return storage.View(results.folder).update(results, reports.dashboard_note(results))
 
@@ -76,14 +86,27 @@ class Study:
         return reports.plotly_figures(self.results)
 
     def report(self) -> Path:
-        """Rebuild `leaderboard.csv` and `report.html`, and return the page's path."""
+        """Rebuild `leaderboard.csv` and `report.html`, and return the page's path.
+
+        Example:
+            >>> webbrowser.open(study.report().absolute().as_uri())
+        """
         self.results = Results.load(self.results.folder)
         publish(self.results, LiveView(self.results.folder, reports.Progress()))
         return self.results.folder.report_file
 
     def configs(self, top: int = 5, category: str | None = None) -> dict[str, Any]:
-        """The best configs overall and per category, as `lstmsweep export` prints them."""
-        return best_configs(self.results, int(NUMBERS["top"].parse("--top", top)), category)
+        """The best configs overall and per category, as `lstmsweep export` prints them.
+
+        Args:
+            top: How many configs to take from each leaderboard.
+            category: Only this category's leaderboard.
+
+        Example:
+            >>> study.configs(top=1)["overall"][0]["architecture"]
+            'stacked'
+        """
+        return best_configs(self.results, int(Numbers(1, MOST_TRIALS).parse("--top", top)), category)
 
     def export_model(
         self,
@@ -94,7 +117,18 @@ class Study:
         jobs: int | None = None,
         quiet: bool = False,
     ) -> "Model":
-        """Train `recommended`, or a trial, or a category's best config, on all the data, and save it."""
+        """Train the recommended forecast on all the data, test block included, and save it as a model.
+
+        Args:
+            path: The model's folder. One that exists is replaced only if it holds a model and nothing else.
+            trial: Train this trial's config instead.
+            category: Train this category's best config instead.
+            jobs: How many worker processes to use. The default is every core.
+            quiet: Whether to hide the progress.
+
+        Example:
+            >>> forecasts = study.export_model("model").forecast("sales.csv")
+        """
         from ..steps.export import export_model
 
         return export_model(self.results, Path(path).expanduser(), trial, category, jobs, reports.Progress(quiet))
@@ -104,7 +138,11 @@ class Study:
 
 
 class Studies:
-    """The studies of one `run m3`."""
+    """The studies of one `run_m3`, which `studies` holds by name.
+
+    Example:
+        >>> lstmsweep.load_study("m3").studies["m3-yearly"].verdict
+    """
 
     def __init__(self, folder: StudyFolder, suite: Suite, results: Sequence[Results]) -> None:
         self.folder, self.suite = folder, suite
@@ -123,14 +161,23 @@ class Studies:
         return self.folder.report_file
 
     def configs(self, top: int = 5, category: str | None = None) -> dict[str, Any]:
+        """Each study's `Study.configs`, by its name. With `category`, only those of the studies that have it."""
         having = {
-            name: each for name, each in self.studies.items() if (category or ALL).lower() in each.results.leaderboards
+            name: each for name, each in self.studies.items() if matching(each.results.leaderboards, category or ALL)
         }
         return {name: study.configs(top, category) for name, study in (having or self.studies).items()}
 
 
 def load_study(name: str, *, dir: str | Path = DEFAULT_DIRECTORY) -> Study | Studies:
-    """A stored study in any state, or the studies of one `run m3`."""
+    """Open a stored study as it stands, whether it is finished, running or interrupted.
+
+    Args:
+        name: The study's name, or "m3" for the studies of `run_m3`.
+        dir: The folder that holds the studies.
+
+    Example:
+        >>> lstmsweep.load_study("sales").scores
+    """
     folder = StudyFolder(Path(dir), name)
     if not folder.is_suite:
         return Study(Results.load(folder))
@@ -140,7 +187,15 @@ def load_study(name: str, *, dir: str | Path = DEFAULT_DIRECTORY) -> Study | Stu
 
 
 def list_studies(*, dir: str | Path = DEFAULT_DIRECTORY) -> list[Study]:
-    """Every study in the folder that opens."""
+    """Open every study in a folder. One that is damaged is left out.
+
+    Args:
+        dir: The folder that holds the studies.
+
+    Example:
+        >>> [study.summary.name for study in lstmsweep.list_studies()]
+        ['sales']
+    """
     return [Study(results) for results in stored_results(Path(dir))[0]]
 
 
@@ -157,7 +212,19 @@ def stored_results(directory: Path) -> tuple[list[Results], list[str]]:
 
 
 def delete_study(name: str, *, dir: str | Path = DEFAULT_DIRECTORY) -> list[Path]:
-    """Remove a study's files and its view in Optuna; for `m3`, those of all four. Returns the files that were left."""
+    """Remove a study's files, and its view in Optuna's database.
+
+    Args:
+        name: The study's name, or "m3" for the studies of `run_m3`.
+        dir: The folder that holds the studies.
+
+    Returns:
+        The files in its folder that lstmsweep did not write. They are left as they are.
+
+    Example:
+        >>> lstmsweep.delete_study("sales")
+        []
+    """
     folders = folders_named(name, Path(dir))
     with ExitStack() as locks:
         for folder in folders:

@@ -17,9 +17,11 @@ import typer
 import lstmsweep
 from lstmsweep import reports
 from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, StudyError, one_of
+from lstmsweep.storage import Reading
 
 from ..execution.interrupts import handle_interrupts
-from .parameters import BLOCKS, BUDGET, PROTOCOL, READING, SPACE, Data, Directory, Jobs, Name, taking
+from ..options import BudgetOptions, RunOptions, SplitOptions
+from .parameters import Data, Directory, Jobs, Name, taking
 
 app = typer.Typer(
     help="Find which LSTM should forecast your series, and whether it beats the simple methods.",
@@ -32,24 +34,22 @@ _STUDIES = Path(DEFAULT_DIRECTORY)
 
 
 @app.command()
-@taking(BUDGET, SPACE, BLOCKS, PROTOCOL, READING)
+@taking(RunOptions)
 def run(
     data: Annotated[
         str, typer.Argument(help="A file; m3-yearly, m3-quarterly, m3-monthly or m3-other; or m3 for all four.")
     ],
-    name: Annotated[str | None, typer.Option(help="Default: the data set's name or the file's stem.")] = None,
     directory: Directory = _STUDIES,
     **options: Any,
 ) -> None:
     """Search, select, test and report. The same command again resumes or extends the study."""
-    options["name"] = name
     with _resumable():
         suite = data.lower() == "m3"
         _show(lstmsweep.run_m3(dir=directory, **options) if suite else lstmsweep.run(data, dir=directory, **options))
 
 
 @app.command()
-@taking(BLOCKS, READING)
+@taking(SplitOptions)
 def check(
     data: Data,
     out: Annotated[Path | None, typer.Option(help="Write the clean table here: .csv, .tsv, .parquet or .xlsx.")] = None,
@@ -118,7 +118,7 @@ def export(
 
 
 @app.command()
-@taking(READING)
+@taking(Reading)
 def forecast(
     model: Annotated[Path, typer.Argument(help="A folder that `export --model` saved.", show_default=False)],
     data: Data,
@@ -146,7 +146,7 @@ def list_(directory: Directory = _STUDIES) -> None:
 
 
 @app.command()
-@taking(BUDGET)
+@taking(BudgetOptions)
 def resume(name: Name, directory: Directory = _STUDIES, **options: Any) -> None:
     """Go on with a study's stored settings and data."""
     with _resumable():

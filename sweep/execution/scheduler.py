@@ -15,7 +15,7 @@ from lstmsweep.reports import Progress
 from lstmsweep.search_spaces import StudyError
 from lstmsweep.storage import JobCache
 
-from ..options import NUMBERS
+from ..options import JOBS
 from .workers import LocalWorkers, WorkerLostError, Workers, most_workers
 
 _ATTEMPTS = 2
@@ -41,7 +41,7 @@ def started_workers(jobs: int | None = None, dask: str | None = None) -> Iterato
             cluster.close()
     else:
         most = most_workers()
-        local = LocalWorkers(most if jobs is None else min(int(NUMBERS["jobs"].parse("--jobs", jobs)), most))
+        local = LocalWorkers(most if jobs is None else min(int(JOBS.parse("--jobs", jobs)), most))
         try:
             yield local
         finally:

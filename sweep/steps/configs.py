@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lstmsweep.objectives import ALL, Entry, StudyProtocol
-from lstmsweep.search_spaces import SETTINGS, Config, InputError, parse_config
+from lstmsweep.search_spaces import SETTINGS, Config, InputError, matching, parse_config
 from lstmsweep.storage import Results, read_config_file
 
 CONFIGS_FORMAT = 1
@@ -49,9 +49,7 @@ def best_configs(results: Results, top: int, category: str | None = None) -> dic
 
 def category_named(results: Results, label: str) -> str:
     names = list(results.leaderboards)
-    matches = [name for name in names if name == label] or [
-        name for name in names if name.casefold() == label.casefold()
-    ]
+    matches = matching(names, label)
     if len(matches) != 1:
         raise InputError(f'The study has no category "{label}". It has: {", ".join(names[:30])}.')
     return matches[0]

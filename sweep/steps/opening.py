@@ -3,41 +3,74 @@
 import math
 import shlex
 from collections.abc import Mapping
-from dataclasses import replace
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from importlib.metadata import version
-from typing import Any
+from pathlib import Path
 
-from lstmsweep.objectives import RECIPE
-from lstmsweep.search_spaces import InputError
-from lstmsweep.storage import Extension, Plan, Results, StudyFolder, Summary
+from lstmsweep.objectives import RECIPE, Panel, Split
+from lstmsweep.search_spaces import InputError, flag
+from lstmsweep.storage import Dataset, Extension, Plan, Results, StudyFolder, Summary
 
-from ..options import BudgetOptions, flag, listed
+from ..options import BudgetOptions, RunOptions
+from .configs import ConfigFile
+from .plan import budgeted, new_plan
+from .prepare import prepare
 from .search import wants_trials
 
 _LIBRARIES = ("lstmsweep", "keras", "jax", "optuna", "numpy", "pandas", "statsforecast")
-_REPEATED = ("category", "series", "exclude", "missing")
+
+
+@dataclass(frozen=True)
+class Request:
+    """A study that is locked and checked, and has had nothing written for this run."""
+
+    stored: Results
+    summary: Summary
+    """The study under this run's plan."""
+    split: Split
+    panel: Panel | None = None
+    """The data, where this run has read it."""
+
+
+def new_request(folder: StudyFolder, dataset: Dataset, source: str, options: RunOptions, locks: ExitStack) -> Request:
+    """What `run` asks of a study, which may or may not exist. Its lock is added to `locks`."""
+    config_file = ConfigFile(Path(options.config)) if options.config else None
+    prepared = prepare(dataset, RunOptions.of(config_file.protocol | options.given()) if config_file else options)
+    configs = config_file.configs(prepared.protocol.metric) if config_file else []
+    plan = new_plan(prepared.split.validation.training, prepared.protocol, options, configs)
+    data = prepared.described(source)
+    command = ("lstmsweep", "run", source, *options.words(without=BudgetOptions.declared()))
+    summary = Summary(folder.name, RECIPE, data, prepared.protocol, plan, command, library_versions())
+
+    folder.claim()
+    locks.enter_context(folder.locked())
+    stored, earlier = Results(folder, summary, []), None
+    if folder.is_study:
+        stored = Results.read(folder, writable=True)
+        earlier = stored.summary.requested.plan
+        _refuse_mixing(folder, stored.summary.identity, summary.identity)
+        stored = Results(folder, replace(stored.summary, data=data), stored.trials)
+    return Request(stored, _replanned(stored, budgeted(plan, earlier, options), command), prepared.split, dataset.panel)
+
+
+def stored_request(folder: StudyFolder, options: BudgetOptions, locks: ExitStack) -> Request:
+    """What `resume` asks of a study. Its lock is added to `locks`."""
+    folder.require_study()
+    locks.enter_context(folder.locked())
+    stored = Results.read(folder, writable=True)
+    stored, earlier = replace(stored, found_trials=stored.trials), stored.summary.requested
+    plan = budgeted(earlier.plan, earlier.plan, options)
+    if options.trials or options.timeout is not None:  # A new total comes with its own time limit, or with none.
+        plan = replace(plan, timeout=options.timeout)
+    return Request(stored, _replanned(stored, plan, earlier.command), stored.split)
 
 
 def library_versions() -> dict[str, str]:
     return {name: version(name) for name in _LIBRARIES}
 
 
-def command_words(source: str, options: Mapping[str, Any]) -> tuple[str, ...]:
-    """The command line that these options spell, without those of the budget."""
-    words = ["lstmsweep", "run", source]
-    for key, value in options.items():
-        if key in BudgetOptions.__annotations__ or value is False:
-            continue
-        if value is True:
-            words.append(flag(key))
-        elif key in _REPEATED:
-            words += [word for each in listed(value, commas=False) for word in (flag(key), each)]
-        else:
-            words += [flag(key), "SPACE.toml" if isinstance(value, Mapping) else ",".join(listed(value, commas=False))]
-    return tuple(words)
-
-
-def refuse_mixing(folder: StudyFolder, stored: Mapping[str, object], wanted: Mapping[str, object]) -> None:
+def _refuse_mixing(folder: StudyFolder, stored: Mapping[str, object], wanted: Mapping[str, object]) -> None:
     if not (differing := [key for key in wanted if stored[key] != wanted[key]]):
         return
     parts = [_difference(key, stored[key], wanted[key]) for key in differing]
@@ -55,7 +88,7 @@ def _difference(key: str, stored: object, wanted: object) -> str:
     return "other data" if key == "data" else f"{flag(key)} {stored}, not {wanted}"
 
 
-def replanned(stored: Results, plan: Plan, command: tuple[str, ...]) -> Summary:
+def _replanned(stored: Results, plan: Plan, command: tuple[str, ...]) -> Summary:
     """The study under a new plan. A search that has ended goes on only if it is given more to do, or more time."""
     summary, earlier = stored.summary.requested, stored.summary.requested.plan
     same_search = (earlier.space, earlier.sampler, earlier.trials) == (plan.space, plan.sampler, plan.trials)

@@ -3,35 +3,34 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from lstmsweep.objectives import BASELINES, Panel, StudyProtocol, default_baselines
-from lstmsweep.search_spaces import DEFAULT_TRIALS, Config, InputError, Space, default_space, one_of, overridden
+from lstmsweep.search_spaces import DEFAULT_TRIALS, Config, InputError, Space, default_space, flag, one_of, overridden
 from lstmsweep.storage import Plan, read_space_file
 
-from ..options import MOST_TRIALS, SAMPLERS, flag, listed
+from ..options import MOST_TRIALS, BudgetOptions, RunOptions
 
 _SPACE_OPTIONS = ("architecture", "units", "window", "epochs")
 _DEFAULT_AHEAD = 4
 """The same on every machine, because it decides which results TPE sees. With more, few of 18 trials would see any."""
 
 
-def new_plan(training: Panel, protocol: StudyProtocol, options: Mapping[str, Any], configs: list[Config]) -> Plan:
+def new_plan(training: Panel, protocol: StudyProtocol, options: RunOptions, configs: list[Config]) -> Plan:
     """The plan with its default budget. `training` has the validation and test blocks cut off."""
     if configs:
-        if clash := next((key for key in (*_SPACE_OPTIONS, "space", "sampler") if key in options), None):
+        if clash := next((key for key in (*_SPACE_OPTIONS, "space", "sampler") if getattr(options, key)), None):
             raise InputError(f"--config lists exactly the configs to score, so it cannot go with {flag(clash)}.")
         space, sampler = Space.exactly(configs), "grid"
     else:
-        sampler = one_of(SAMPLERS, options.get("sampler", "tpe"), "--sampler")
+        sampler = options.sampler or "tpe"
         space = _space(training, protocol, options, grid=sampler == "grid")
-    if sampler == "grid" and space.config_count > MOST_TRIALS and "trials" not in options:
+    if sampler == "grid" and space.config_count > MOST_TRIALS and not options.trials:
         raise InputError(
             f"The grid has {space.config_count:,} configs; the limit is {MOST_TRIALS:,}. Use --sampler tpe."
         )
-    added = {one_of(BASELINES, name, "baseline") for name in listed(options.get("baselines", ()))}
+    added = {one_of(BASELINES, name, "baseline") for name in options.baselines}
     chosen = added.union(default_baselines(training))
     return Plan(
         space=space,
@@ -39,19 +38,20 @@ def new_plan(training: Panel, protocol: StudyProtocol, options: Mapping[str, Any
         trials=space.config_count if sampler == "grid" else DEFAULT_TRIALS,
         ahead=_DEFAULT_AHEAD,
         baselines=tuple(name for name in BASELINES if name in chosen),
-        search_only=bool(options.get("search_only")),
+        search_only=options.search_only,
+        timeout=options.timeout,
     )
 
 
-def budgeted(plan: Plan, earlier: Plan | None, options: Mapping[str, Any]) -> Plan:
+def budgeted(plan: Plan, earlier: Plan | None, options: BudgetOptions) -> Plan:
     """The plan under the budget options. The same search goes on with the total and `ahead` that it had."""
     same_search = earlier and (earlier.space, earlier.sampler) == (plan.space, plan.sampler)
-    trials = options.get("trials", earlier.trials if earlier and same_search else plan.trials)
-    ahead = options.get("ahead", (earlier or plan).ahead)
+    trials = options.trials or (earlier.trials if earlier and same_search else plan.trials)
+    ahead = options.ahead or (earlier or plan).ahead
     return replace(plan, trials=trials, ahead=ahead)
 
 
-def _space(training: Panel, protocol: StudyProtocol, options: Mapping[str, Any], grid: bool) -> Space:
+def _space(training: Panel, protocol: StudyProtocol, options: RunOptions, grid: bool) -> Space:
     groups = len(set(training.categories[training.lengths > 0])) if protocol.scope == "category" else 1
     defaults = default_space(
         horizon=protocol.horizon,
@@ -63,7 +63,7 @@ def _space(training: Panel, protocol: StudyProtocol, options: Mapping[str, Any],
         loss=protocol.metric,
         grid=grid,
     )
-    space, given = defaults, options.get("space", {})
+    space, given = defaults, options.space or {}
     if isinstance(given, Mapping):
         space = overridden(space, given)
     else:
@@ -72,5 +72,5 @@ def _space(training: Panel, protocol: StudyProtocol, options: Mapping[str, Any],
             space = overridden(space, table)
         except InputError as error:
             raise InputError(f"{given}: {error}") from None
-    space = overridden(space, {key: options[key] for key in _SPACE_OPTIONS if key in options})
+    space = overridden(space, {key: value for key, value in options.given().items() if key in _SPACE_OPTIONS})
     return space.without_ranges() if grid else space

@@ -1,8 +1,6 @@
 """From a source and its options to a panel, a protocol and a split. Nothing here trains or writes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,9 +20,9 @@ from lstmsweep.objectives import (
     split_panel,
 )
 from lstmsweep.search_spaces import METRICS, InputError, one_of
-from lstmsweep.storage import Data, Dataset, Reading, fingerprint, read_data
+from lstmsweep.storage import Data, Dataset, fingerprint
 
-from ..options import Source, listed
+from ..options import RunOptions
 
 MOST_NETWORKS = {"category": 1000, "series": 20_000}
 """The most groups that a scope will train a network each for."""
@@ -52,56 +50,38 @@ class Prepared:
         )
 
 
-def reading_of(options: Mapping[str, Any]) -> Reading:
-    given = {field.name: options[field.name] for field in fields(Reading) if field.name in options}
-    # Ids and labels may hold commas, so their options are repeated instead.
-    given |= {
-        key: listed(given[key], commas=False) for key in ("category", "series", "exclude", "missing") if key in given
-    }
-    given |= {key: listed(given[key]) for key in ("regressors", "past_regressors") if key in given}
-    given |= {key: str(given[key]) for key in ("start", "end") if key in given}
-    return Reading(**given)
-
-
-def read(source: Source, options: Mapping[str, Any]) -> Dataset:
-    return read_data(source, reading_of(options))
-
-
-def prepare(dataset: Dataset, options: Mapping[str, Any]) -> Prepared:
-    panel, horizon = dataset.panel, options.get("horizon", dataset.horizon)
+def prepare(dataset: Dataset, options: RunOptions) -> Prepared:
+    panel, horizon = dataset.panel, options.horizon or dataset.horizon
     if horizon is None:
         raise InputError(f"How far ahead should {dataset.name} be forecast? Give the number of steps with --horizon.")
     # A source that states its horizon is a competition's, whose test block is one horizon long.
     usual = default_block(panel, horizon)
     protocol = StudyProtocol(
         horizon=horizon,
-        test=block_length(options.get("test", max(horizon, dataset.horizon) if dataset.horizon else usual), "--test"),
-        validation=block_length(options.get("validation", usual), "--validation"),
-        step=options.get("step"),
+        test=block_length(options.test or (max(horizon, dataset.horizon) if dataset.horizon else usual), "--test"),
+        validation=block_length(options.validation or usual, "--validation"),
+        step=options.step,
         ends=_ends(dataset, options),
-        scope=one_of(SCOPES, options.get("scope", StudyProtocol.scope), "--scope"),
-        strategy=one_of(STRATEGIES, options.get("strategy", StudyProtocol.strategy), "--strategy"),
-        seed=options.get("seed", StudyProtocol.seed),
+        scope=one_of(SCOPES, options.scope or StudyProtocol.scope, "--scope"),
+        strategy=one_of(STRATEGIES, options.strategy or StudyProtocol.strategy, "--strategy"),
+        seed=options.seed or StudyProtocol.seed,
     )
     _refuse_impossible(panel, protocol)
     split = split_panel(panel, protocol)
     # Positions and a competition's dates do not say which values are of one period.
-    if not (options.get("ends") or dataset.own_ends) and split.leaks:
+    if not (options.ends or dataset.own_ends) and split.leaks:
         protocol = replace(protocol, ends=shared_ends(panel))
         split = split_panel(panel, protocol)
-    if "metric" in options:
-        metric = one_of(METRICS, options["metric"], "--metric")
-    else:
-        metric, reason = default_metric(split.validation)
-        if reason:
-            dataset = replace(dataset, facts=(*dataset.facts, ("metric", f"{METRICS[metric].label}, because {reason}")))
+    metric, reason = (options.metric, "") if options.metric else default_metric(split.validation)
+    if reason:
+        dataset = replace(dataset, facts=(*dataset.facts, ("metric", f"{METRICS[metric].label}, because {reason}")))
     if np.isnan(score(metric, split.validation, np.zeros_like(split.validation.actuals))):
         raise InputError(f"{METRICS[metric].label} has nothing to divide by on these series. Use --metric mae or rmse.")
     return Prepared(dataset, replace(protocol, metric=metric), split)
 
 
-def _ends(dataset: Dataset, options: Mapping[str, Any]) -> str:
-    ends = one_of(ENDS, options.get("ends") or ("own" if dataset.own_ends else default_ends(dataset.panel)), "--ends")
+def _ends(dataset: Dataset, options: RunOptions) -> str:
+    ends = one_of(ENDS, options.ends or ("own" if dataset.own_ends else default_ends(dataset.panel)), "--ends")
     return ends if ends == "own" else shared_ends(dataset.panel)
 
 

@@ -8,9 +8,9 @@ import pandas as pd
 from lstmsweep.objectives import Calendar, Ints, Regressor, offsets_of, ranges
 from lstmsweep.search_spaces import InputError
 
-from ..dataset import Reading
 from ..formats.table import Table
 from ..limits import FEW_STEPS, MAX_STEPS, MAX_STEPS_PER_VALUE
+from ..options import Reading
 from ..parsing.cells import is_blank
 from ..parsing.frequency import calendar_of, ticks_on
 from ..records import Records, Times, ascending, present

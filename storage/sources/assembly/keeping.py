@@ -8,7 +8,7 @@ import numpy as np
 from lstmsweep.objectives import ALL, Flags
 from lstmsweep.search_spaces import InputError
 
-from ..dataset import Reading
+from ..options import Reading
 from ..parsing.days import DAY, ORDERS, first_days, parse_period
 from ..phrases import listed, quoted
 from ..records import Labels, Records

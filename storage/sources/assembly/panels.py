@@ -7,8 +7,9 @@ import numpy as np
 from lstmsweep.objectives import ALL, Calendar, Floats, Ints, Panel, Texts, offsets_of
 from lstmsweep.search_spaces import InputError
 
-from ..dataset import Dataset, Reading
+from ..dataset import Dataset
 from ..limits import FEW_STEPS, MAX_SERIES, MAX_STEPS, MAX_STEPS_PER_VALUE
+from ..options import Reading
 from ..parsing.frequency import calendar_of, ticks_on
 from ..phrases import listed, quoted
 from ..records import Labels, Records, present

@@ -4,9 +4,9 @@ import numpy as np
 
 from lstmsweep.objectives import Regressor
 
-from ..dataset import Reading
 from ..formats.table import Table
 from ..limits import MAX_LABELS
+from ..options import Reading
 from ..parsing.cells import NO_LABEL
 from ..parsing.numbers import read_numbers
 from ..phrases import quoted

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from lstmsweep.objectives import Calendar
 
-from ..dataset import Reading
 from ..formats.table import Table
+from ..options import Reading
 from ..parsing.cells import as_text, labels_of
 from ..parsing.headers import (
     CATEGORY_NAMES,

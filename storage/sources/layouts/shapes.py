@@ -9,8 +9,8 @@ import pyarrow as pa
 from lstmsweep.objectives import Calendar, Floats, Ints
 
 from ..assembly.absences import without_blanks
-from ..dataset import Reading
 from ..formats.table import Table
+from ..options import Reading
 from ..parsing.cells import as_text, labels_of
 from ..parsing.headers import (
     HORIZON_NAMES,

@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 from lstmsweep.objectives import Calendar, Ints, ranges
 from lstmsweep.search_spaces import InputError
 
-from ..dataset import Reading
 from ..formats.decoding import read_text
 from ..formats.table import Table
 from ..formats.table_bounds import columns_of
+from ..options import Reading
 from ..parsing.cells import names_of
 from ..parsing.days import DAY
 from ..parsing.headers import CATEGORY_NAMES

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from lstmsweep.objectives import Flags, Floats
 from lstmsweep.search_spaces import InputError
 
-from ..dataset import Reading
+from ..options import Reading
 from ..phrases import quoted
 from ..records import Facts
 from .cells import CURRENCY, NO_NUMBER, converted, distinct, normalized

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from planted import panel_of, split_of
 
 from lstmsweep.objectives import future_block
-from lstmsweep.steps.prepare import prepare, read
+from lstmsweep.options import RunOptions
+from lstmsweep.steps.prepare import prepare
+from lstmsweep.storage import Reading, read_data
 
 MONTHS = pd.date_range("1980-01-01", periods=600, freq="MS")
 
@@ -19,7 +21,7 @@ def prepared(spans, times=MONTHS, **options):
         pd.DataFrame({"unique_id": f"s{number:02}", "ds": times[first:stop], "y": np.arange(first, stop) + 1.0})
         for number, (first, stop) in enumerate(spans)
     )
-    return prepare(read(frame, {}), {"horizon": 3, "test": 3, "validation": 3} | options)
+    return prepare(read_data(frame, Reading()), RunOptions.of({"horizon": 3, "test": 3, "validation": 3} | options))
 
 
 def scored_months(block):

@@ -13,6 +13,7 @@ from planted import panel_of, quarters, split_of
 
 from lstmsweep.execution.scheduler import Failure, Runner, started_workers
 from lstmsweep.objectives import Job, StudyProtocol, Task
+from lstmsweep.options import RunOptions
 from lstmsweep.reports import Progress
 from lstmsweep.search_spaces import StudyError
 from lstmsweep.steps.plan import budgeted, new_plan
@@ -21,7 +22,7 @@ from lstmsweep.steps.search import search
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
 TASK = Task("validation", split_of(panel_of(quarters(), 4), 4).validation, StudyProtocol(4, "4", "4"))
-PLAN = new_plan(TASK.block.training, TASK.protocol, {}, [])
+PLAN = new_plan(TASK.block.training, TASK.protocol, RunOptions(), [])
 
 
 @dataclass(frozen=True)
@@ -88,4 +89,4 @@ def test_a_lost_scheduler_stops_the_run():
 
 
 def test_how_far_tpe_runs_ahead_does_not_depend_on_the_machine():
-    assert budgeted(PLAN, None, {"jobs": 128}).ahead == 4
+    assert budgeted(PLAN, None, RunOptions(jobs=128)).ahead == 4

@@ -118,7 +118,7 @@ def test_a_zero_has_its_category_and_no_known_regressor_gives_it_away(read):
 
 
 def test_the_option_is_refused_where_it_means_nothing(refusal):
-    assert "Use gap or zero" in refusal(TILL, absent="0")
+    assert "Choose from: gap, zero" in refusal(TILL, absent="0")
     assert "--time-column" in refusal("id,y\na,1\na,2\nb,3\n", absent="zero")
     with pytest.raises(InputError, match="Leave out --absent"):
         read_data("m3-yearly", Reading(absent="zero"))

@@ -152,7 +152,7 @@ def test_wrong_options(refusal, options, message):
     assert message in refusal(SHOPS, **options)
 
 
-@pytest.mark.parametrize("limit", ["files.MAX_FILE_BYTES", "assembly.panels.MAX_SERIES", "assembly.MAX_STEPS"])
+@pytest.mark.parametrize("limit", ["files.MAX_FILE_BYTES", "assembly.panels.MAX_SERIES", "assembly.panels.MAX_STEPS"])
 def test_limits(refusal, monkeypatch, limit):
     monkeypatch.setattr(f"lstmsweep.storage.sources.{limit}", 2)
     assert "limit" in refusal(SHOPS)
