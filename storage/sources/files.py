@@ -13,9 +13,9 @@ from .dataset import Dataset
 from .formats.delimited import read_delimited
 from .formats.frames import read_frame, read_parquet
 from .formats.suffixes import OTHER_FORMATS, PARQUET, WORKBOOKS
-from .formats.table import Table
 from .formats.workbooks import read_workbook
-from .layouts.shapes import to_records
+from .layouts.recognition import to_records
+from .layouts.table import Table
 from .layouts.tsf import read_tsf
 from .limits import MAX_FILE_BYTES
 from .m3 import M3_NAMES

@@ -8,11 +8,11 @@ import pandas as pd
 
 from lstmsweep.objectives import Ints, Panel, ranges
 
-from .assembly.repeats import without_repeats
+from .assembly.repeated_rows import without_repeats
 from .files import read_table
-from .formats.table import Table
+from .layouts.column_roles import Named, find_time, ids_in, named_columns, times_in, with_key
 from .layouts.regressors import read_regressor
-from .layouts.roles import Named, find_time, ids_in, named_columns, times_in, with_key
+from .layouts.table import Table
 from .options import Reading
 from .parsing.frequency import ticks_on
 from .parsing.headers import ID_NAMES

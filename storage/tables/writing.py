@@ -15,7 +15,7 @@ from lstmsweep.search_spaces import InputError
 from ..atomic import replacing
 from ..sources.formats.frames import to_arrow
 from ..sources.formats.suffixes import OTHER_FORMATS, PARQUET, WORKBOOKS
-from ..sources.parsing.cells import FORMULA, as_text, distinct
+from ..sources.parsing.cell_kinds import FORMULA, as_text, distinct
 from .forecasts import write_parquet
 
 _BATCH_CELLS = 1_000_000

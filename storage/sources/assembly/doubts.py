@@ -6,7 +6,7 @@ from lstmsweep.objectives import Panel, Texts
 
 from ..phrases import listed
 from ..records import Facts
-from .aliases import look_alikes
+from .look_alikes import look_alikes
 
 
 def doubts(panel: Panel) -> Facts:

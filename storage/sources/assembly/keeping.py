@@ -9,7 +9,7 @@ from lstmsweep.objectives import ALL, Flags
 from lstmsweep.search_spaces import InputError
 
 from ..options import Reading
-from ..parsing.days import DAY, ORDERS, first_days, parse_period
+from ..parsing.periods import DAY, ORDERS, first_days, parse_period
 from ..phrases import listed, quoted
 from ..records import Labels, Records
 

@@ -13,11 +13,11 @@ from ..options import Reading
 from ..parsing.frequency import calendar_of, ticks_on
 from ..phrases import listed, quoted
 from ..records import Labels, Records, present
-from .absences import with_zeros
-from .aliases import without_aliases
+from .absent_zero import with_zeros
 from .doubts import doubts
 from .keeping import keep
-from .repeats import without_repeats
+from .look_alikes import without_aliases
+from .repeated_rows import without_repeats
 from .tills import refuse_till
 
 

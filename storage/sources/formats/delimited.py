@@ -15,12 +15,12 @@ import pyarrow.csv
 
 from lstmsweep.search_spaces import InputError
 
+from ..layouts.table import Table
+from ..layouts.table_bounds import HEAD_ROWS, columns_of, cut_table, find_top
 from ..limits import check_width
-from ..parsing.cells import kind_of
+from ..parsing.cell_kinds import kind_of
 from ..phrases import quoted
 from .decoding import read_text
-from .table import Table
-from .table_bounds import HEAD_ROWS, columns_of, cut_table, find_top
 
 _SEPARATORS = ",;\t|"
 _HEAD_CHARACTERS = 1 << 23

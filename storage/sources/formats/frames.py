@@ -10,10 +10,10 @@ import pyarrow.parquet
 
 from lstmsweep.search_spaces import InputError
 
+from ..layouts.table import Table
 from ..limits import MAX_COLUMNS, MAX_STEPS, check_width
-from ..parsing.cells import names_of
+from ..parsing.cell_kinds import names_of
 from ..phrases import quoted
-from .table import Table
 
 
 def read_parquet(path: Path) -> Table:

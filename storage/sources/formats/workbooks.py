@@ -7,10 +7,10 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from lstmsweep.search_spaces import InputError
 
+from ..layouts.table import Table
+from ..layouts.table_bounds import HEAD_ROWS, columns_of, cut_table, find_top
 from ..phrases import listed, quoted
 from .stray_cells import same_name, strays_in
-from .table import Table
-from .table_bounds import HEAD_ROWS, columns_of, cut_table, find_top
 
 _NOTE_ROWS = 3
 """A sheet with no more rows than this is passed over, where another has a table."""

@@ -4,12 +4,12 @@ import numpy as np
 
 from lstmsweep.objectives import Regressor
 
-from ..formats.table import Table
 from ..limits import MAX_LABELS
 from ..options import Reading
-from ..parsing.cells import NO_LABEL
+from ..parsing.cell_kinds import NO_LABEL
 from ..parsing.numbers import read_numbers
 from ..phrases import quoted
+from .table import Table
 
 _FLAGS = {
     **dict.fromkeys(("true", "t", "yes", "y", "on", "1"), 1.0),

@@ -8,7 +8,7 @@ from lstmsweep.objectives import Calendar, Ints
 from lstmsweep.search_spaces import InputError
 
 from ..records import Records, ascending, present
-from .days import DAY
+from .periods import DAY
 
 
 def calendar_of(records: Records) -> Calendar:

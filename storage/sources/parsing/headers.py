@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from .cells import kind_of
-from .days import MONTHS
+from .cell_kinds import kind_of
+from .periods import MONTHS
 
 ID_NAMES = frozenset({"unique id", "id", "series", "series id", "series name", "item id", "ts id"})
 ID_HINT = re.compile(

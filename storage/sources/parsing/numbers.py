@@ -12,7 +12,7 @@ from lstmsweep.search_spaces import InputError
 from ..options import Reading
 from ..phrases import quoted
 from ..records import Facts
-from .cells import CURRENCY, NO_NUMBER, converted, distinct, normalized
+from .cell_kinds import CURRENCY, NO_NUMBER, converted, distinct, normalized
 
 _MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 _COMMON_MARKS = pa.array(NO_NUMBER | {mark.upper() for mark in NO_NUMBER})

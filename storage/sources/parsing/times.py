@@ -13,10 +13,10 @@ from lstmsweep.search_spaces import InputError
 
 from ..phrases import quoted
 from ..records import Facts, Times, ascending
-from .cells import MOMENT, converted, distinct, normalized
-from .days import DAY, ORDERS, first_days
+from .cell_kinds import MOMENT, converted, distinct, normalized
 from .frequency import fullness
 from .headers import DATE_NAMES, POSITION_NAMES, YEAR_NAMES
+from .periods import DAY, ORDERS, first_days
 
 _SPREADSHEET_1970 = 25_569
 _CALENDAR_STEPS = (7, 28, 29, 30, 31, 89, 90, 91, 92, 365, 366)

@@ -8,10 +8,10 @@ import pandas as pd
 from lstmsweep.objectives import Calendar, Ints, Regressor, offsets_of, ranges
 from lstmsweep.search_spaces import InputError
 
-from ..formats.table import Table
+from ..layouts.table import Table
 from ..limits import FEW_STEPS, MAX_STEPS, MAX_STEPS_PER_VALUE
 from ..options import Reading
-from ..parsing.cells import is_blank
+from ..parsing.cell_kinds import is_blank
 from ..parsing.frequency import calendar_of, ticks_on
 from ..records import Records, Times, ascending, present
 from .keeping import keep, stretch

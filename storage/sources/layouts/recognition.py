@@ -8,10 +8,9 @@ import pyarrow as pa
 
 from lstmsweep.objectives import Calendar, Floats, Ints
 
-from ..assembly.absences import without_blanks
-from ..formats.table import Table
+from ..assembly.absent_zero import without_blanks
 from ..options import Reading
-from ..parsing.cells import as_text, labels_of
+from ..parsing.cell_kinds import as_text, labels_of
 from ..parsing.headers import (
     HORIZON_NAMES,
     ID_NAMES,
@@ -25,8 +24,7 @@ from ..parsing.numbers import read_numbers
 from ..parsing.times import read_times
 from ..phrases import listed, quoted
 from ..records import Facts, Labels, Records, Times
-from .regressors import may_be_regressor, read_regressor
-from .roles import (
+from .column_roles import (
     Named,
     find_category,
     find_ids,
@@ -39,6 +37,8 @@ from .roles import (
     times_repeat,
     with_key,
 )
+from .regressors import may_be_regressor, read_regressor
+from .table import Table
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from lstmsweep.objectives import Ints
 from lstmsweep.search_spaces import InputError
 
-from ..parsing.cells import Kind, commonest_kind, is_blank, kind_of, names_of
+from ..parsing.cell_kinds import Kind, commonest_kind, is_blank, kind_of, names_of
 from ..parsing.headers import ROLE_NAMES, counts_periods
 from ..phrases import listed
 from .table import Table

@@ -13,7 +13,7 @@ from lstmsweep.objectives import Ints
 
 from ..phrases import CONTROLS
 from ..records import Labels
-from .days import ORDERS, parse_period
+from .periods import ORDERS, parse_period
 
 Kind = Literal["empty", "number", "date", "clock", "text"]
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from lstmsweep.search_spaces import InputError
 
-from ..parsing.cells import Kind, as_text, commonest_kind, converted, labels_of
+from ..parsing.cell_kinds import Kind, as_text, commonest_kind, converted, labels_of
 from ..phrases import listed, quoted
 from ..records import Facts, Labels
 

@@ -7,7 +7,7 @@ import numpy as np
 from lstmsweep.objectives import Calendar, Flags, Floats, Ints
 from lstmsweep.search_spaces import InputError
 
-from ..parsing.days import DAY
+from ..parsing.periods import DAY
 from ..phrases import listed, quoted
 from ..records import Records
 

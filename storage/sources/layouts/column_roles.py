@@ -10,9 +10,8 @@ import pyarrow.compute as pc
 
 from lstmsweep.objectives import Calendar
 
-from ..formats.table import Table
 from ..options import Reading
-from ..parsing.cells import as_text, labels_of
+from ..parsing.cell_kinds import as_text, labels_of
 from ..parsing.headers import (
     CATEGORY_NAMES,
     DATE_NAMES,
@@ -26,6 +25,7 @@ from ..parsing.headers import (
 from ..parsing.times import read_times
 from ..phrases import listed, quoted
 from ..records import Labels, Times, ascending
+from .table import Table
 
 _PARTS_OF_PER_DATE = (("month", "day", "hour", "minute"), ("quarter",), ("week",))
 _NO_SERIES = ID_NAMES | TIME_NAMES | {"weekday", "day of week"}
