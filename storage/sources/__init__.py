@@ -1,4 +1,6 @@
 """Users' files, as they saved them.
 
-A format gives a `Table`, its layout gives `Records`, and the records that are kept are assembled into a panel.
+`formats` turns bytes into cells, and `parsing` reads cells as numbers, names and times. `layouts` finds the table among
+the cells and makes a record of each value. `assembly` puts the records on a calendar, as a panel. Each imports only
+from those before it. `read_data` and `read_future` are the ways in.
 """

@@ -10,12 +10,11 @@ from lstmsweep.search_spaces import InputError
 
 from .assembly.panels import assemble
 from .dataset import Dataset
-from .formats.delimited import read_delimited
-from .formats.frames import read_frame, read_parquet
+from .formats.frames import read_parquet
 from .formats.suffixes import OTHER_FORMATS, PARQUET, WORKBOOKS
-from .formats.workbooks import read_workbook
-from .layouts.recognition import to_records
+from .layouts.pages import frame_table, text_table, workbook_table
 from .layouts.table import Table
+from .layouts.table_records import to_records
 from .layouts.tsf import read_tsf
 from .limits import MAX_FILE_BYTES
 from .m3 import M3_NAMES
@@ -34,7 +33,7 @@ def read_source(source: str | Path | pd.DataFrame, reading: Reading) -> Dataset:
 
 def read_table(source: str | Path | pd.DataFrame, reading: Reading) -> Table:
     if isinstance(source, pd.DataFrame):
-        return read_frame(source, "data")
+        return frame_table(source, "data")
     if not isinstance(source, str | Path):
         raise InputError(f"The data is a {type(source).__name__}. Give a path, an M3 name or a pandas DataFrame.")
     with _readable(source) as path:
@@ -42,8 +41,8 @@ def read_table(source: str | Path | pd.DataFrame, reading: Reading) -> Table:
         if suffix in OTHER_FORMATS:
             raise InputError(f"{path.name}: {suffix} files are not read. Use CSV, TSV, Excel, Parquet or .tsf.")
         if suffix in WORKBOOKS:
-            return read_workbook(path, reading.sheet)
-        return read_parquet(path) if suffix in PARQUET else read_delimited(path, reading.encoding)
+            return workbook_table(path, reading.sheet)
+        return frame_table(read_parquet(path), path.name) if suffix in PARQUET else text_table(path, reading.encoding)
 
 
 @contextmanager

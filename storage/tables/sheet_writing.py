@@ -11,7 +11,7 @@ import xlsxwriter
 from lstmsweep.search_spaces import InputError
 
 from ..atomic import replacing
-from ..sources.formats.frames import to_arrow
+from ..sources.formats.columns import to_arrow
 from ..sources.limits import SHEET_CHARACTERS, SHEET_COLUMNS, SHEET_ROWS
 
 _FIRST_DAY = pd.Timestamp("1900-03-01")

@@ -13,9 +13,9 @@ from lstmsweep.objectives import Panel, Regressor
 from lstmsweep.search_spaces import InputError
 
 from ..atomic import replacing
-from ..sources.formats.frames import to_arrow
+from ..sources.formats.columns import as_text, distinct, to_arrow
 from ..sources.formats.suffixes import OTHER_FORMATS, PARQUET, WORKBOOKS
-from ..sources.parsing.cell_kinds import FORMULA, as_text, distinct
+from ..sources.parsing.labels import FORMULA
 from .forecasts import write_parquet
 
 _BATCH_CELLS = 1_000_000

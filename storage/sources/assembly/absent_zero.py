@@ -8,22 +8,11 @@ import pandas as pd
 from lstmsweep.objectives import Calendar, Ints, Regressor, offsets_of, ranges
 from lstmsweep.search_spaces import InputError
 
-from ..layouts.table import Table
 from ..limits import FEW_STEPS, MAX_STEPS, MAX_STEPS_PER_VALUE
 from ..options import Reading
-from ..parsing.cell_kinds import is_blank
 from ..parsing.frequency import calendar_of, ticks_on
 from ..records import Records, Times, ascending, present
 from .keeping import keep, stretch
-
-
-def without_blanks(records: Records, table: Table, columns: list[int]) -> Records:
-    """A pivot table leaves a cell blank where a long table has no row. A series of blanks stays, to be named."""
-    if len(columns) == 1:
-        return records
-    filled = ~np.concatenate([np.asarray(is_blank(table.columns[column])) for column in columns])
-    ids = records.ids
-    return records.only(filled | ~present(ids.codes[filled], len(ids.names))[ids.codes])
 
 
 def with_zeros(whole: Records, reading: Reading) -> Records:
@@ -87,7 +76,8 @@ def _extended(regressor: Regressor, owners: Ints, dates: Ints) -> Regressor:
 def _first_and_last(whole: Records, period: Records, calendar: Calendar, reading: Reading) -> tuple[int, int]:
     """The ticks between which the file has values, cut at --start and --end even where nothing was sold on them."""
     stamps, inner = _valued_stamps(whole), _valued_stamps(period)
-    # A date much farther out than the rest are long is the stray one that those options were to remove.
+    # Those options may have been given to remove a stray date, which must not be filled up to. So a date counts only
+    # if it is no farther from the kept part than that part is long.
     reach = inner[-1] - inner[0]
     stamps = stamps[(stamps >= inner[0] - reach) & (stamps <= inner[-1] + reach)]
     start, stop = stretch(reading, calendar.dated)

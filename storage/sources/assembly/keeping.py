@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from lstmsweep.objectives import ALL, Flags
-from lstmsweep.search_spaces import InputError
+from lstmsweep.search_spaces import InputError, matching
 
 from ..options import Reading
 from ..parsing.periods import DAY, ORDERS, first_days, parse_period
@@ -52,7 +52,7 @@ def _among(source: str, labels: Labels, wanted: Sequence[str], noun: str, option
     exact = {name: code for code, name in enumerate(labels.names)}
     chosen = np.zeros(len(exact), dtype=bool)
     for name in map(str.strip, wanted):
-        found = [name] if name in exact else [own for own in exact if own.casefold() == name.casefold()]
+        found = [name] if name in exact else matching(exact, name)
         if len(found) != 1:
             raise InputError(
                 f"{source} has no {noun} {quoted(name)} for {option}. Choose from {listed(found or exact)}."

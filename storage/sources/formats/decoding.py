@@ -32,7 +32,8 @@ def read_text(path: Path, encoding: str | None) -> tuple[str, Facts]:
 
 
 def _guess(path: Path, data: bytes) -> str:
-    # The sample is one byte, so that only validity counts: judged as prose, a short table's "£" in UTF-8 reads as "Â£".
+    # The library also scores a sample by how much it reads like prose, which would take a short table's "£" for "Â£".
+    # With a sample of one byte, it asks only which encodings can decode the file.
     found = charset_normalizer.from_bytes(
         data, steps=1, chunk_size=1, threshold=100, cp_isolation=_USUAL, preemptive_behaviour=False
     ).best()

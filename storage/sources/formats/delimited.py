@@ -4,7 +4,8 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -15,55 +16,75 @@ import pyarrow.csv
 
 from lstmsweep.search_spaces import InputError
 
-from ..layouts.table import Table
-from ..layouts.table_bounds import HEAD_ROWS, columns_of, cut_table, find_top
 from ..limits import check_width
-from ..parsing.cell_kinds import kind_of
 from ..phrases import quoted
+from .columns import columns_of
 from .decoding import read_text
+from .page import HEAD_ROWS, Body, Page
 
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 _HEAD_CHARACTERS = 1 << 23
 _LINE_END = r"\r\n?|\n"
 
 
-def read_delimited(path: Path, encoding: str | None) -> Table:
-    text, facts = read_text(path, encoding)
-    start = text[:_HEAD_CHARACTERS]
+class DelimitedText:
+    """A text file whose separator is not known yet."""
+
+    def __init__(self, path: Path, encoding: str | None) -> None:
+        text, self._facts = read_text(path, encoding)
+        self.name, self.start, self._data = path.name, text[:_HEAD_CHARACTERS], text.encode()
+
+    def sample(self, separator: str) -> list[list[str]] | None:
+        """The first rows as this separator splits them, or None if it cannot."""
+        try:
+            return [row for row in _rows(self.start[:100_000], separator, HEAD_ROWS) if row]
+        except csv.Error:
+            return None
+
+    def page(self, separator: str) -> Page:
+        start, data = self.start, self._data
+        with _splitting(self.name):
+            if _rows(start, separator, 5) != _rows(start, separator, 5, skip_spaces=True):
+                padded_quote = f'(?<=[{separator}]) +"'  # Arrow sees a quote only at the start of a cell.
+                start, data = re.sub(padded_quote, '"', start), re.sub(padded_quote.encode(), b'"', data)
+            head = _rows(start, separator, HEAD_ROWS)
+        check_width(self.name, max(map(len, head), default=0))
+
+        def body_from(first: int) -> Body:
+            lines_above = first + sum(len(re.findall(_LINE_END, cell)) for row in head[:first] for cell in row)
+            bytes_above = len("".join(islice(_lines(start), lines_above)).encode())
+            widths = Counter(len(row) for row in head[first:] if row)
+            width = max(widths, key=widths.__getitem__, default=1)
+            with _splitting(self.name):
+                columns = _columns(self.name, pa.py_buffer(data)[bytes_above:], separator, width)
+            body = Body(columns, partial(_line_of, columns, lines_above))
+            if b'"' in data and data.count(b'"') % 2:
+                _refuse_open_quote(self.name, body)
+            return body
+
+        return Page(self.name, head, body_from, separator, self._facts)
+
+
+@contextmanager
+def _splitting(source: str) -> Iterator[None]:
     try:
-        separator = min(_SEPARATORS, key=lambda separator: _untidiness(start, separator))
-        if _rows(start, separator, 5) != _rows(start, separator, 5, skip_spaces=True):
-            text = re.sub(f'(?<=[{separator}]) +"', '"', text)  # Arrow sees a quote only at the start of a cell.
-            start = text[:_HEAD_CHARACTERS]
-        head = _rows(start, separator, HEAD_ROWS)
-        check_width(path.name, max(map(len, head), default=0))
-        top = find_top(head)
-        if top is None:
-            found = f"It starts with {quoted(start.strip()[:60])}" if start.strip() else "It is empty"
-            raise InputError(
-                f"{path.name} has no rows of numbers. {found}. "
-                "Save the table with commas, semicolons or tabs between its cells."
-            )
-        above = top.body + sum(len(re.findall(_LINE_END, cell)) for row in head[: top.body] for cell in row)
-        widths = Counter(len(row) for row in head[top.body :] if row)
-        body = pa.py_buffer(text.encode())[len("".join(islice(_lines(start), above)).encode()) :]
-        unbalanced = '"' in text and text.count('"') % 2 == 1
-        del text
-        columns = _columns(path.name, body, separator, max(widths, key=widths.__getitem__, default=1))
+        yield
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(
-            f"{path.name} cannot be split into cells: {quoted(error)}. Close any open quote, or save it again as CSV."
+            f"{source} cannot be split into cells: {quoted(error)}. Close any open quote, or save it again as CSV."
         ) from None
 
-    def where(row: int) -> str:
-        breaks = sum(pc.sum(pc.count_substring_regex(cells[:row], _LINE_END)).as_py() or 0 for cells in columns)
-        return f"line {above + row + breaks + 1}"
 
-    last = len(columns[0]) - 1
-    if unbalanced and last >= 0 and any(re.search(_LINE_END, cells[last].as_py() or "") for cells in columns):
-        raise InputError(f"{path.name}: a quote opens on {where(last)} and never closes. Close it or remove it.")
-    table = cut_table(path.name, head, top, columns, where, separator if len(columns) > 1 else "")
-    return replace(table, facts=facts + table.facts)
+def _line_of(columns: list[pa.ChunkedArray], lines_above: int, row: int) -> str:
+    breaks = sum(pc.sum(pc.count_substring_regex(cells[:row], _LINE_END)).as_py() or 0 for cells in columns)
+    return f"line {lines_above + row + breaks + 1}"
+
+
+def _refuse_open_quote(source: str, body: Body) -> None:
+    """A quote that never closes pulls all later lines into one cell of the last row."""
+    last = len(body.columns[0]) - 1
+    if last >= 0 and any(re.search(_LINE_END, cells[last].as_py() or "") for cells in body.columns):
+        raise InputError(f"{source}: a quote opens on {body.where(last)} and never closes. Close it or remove it.")
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -72,20 +93,6 @@ def _lines(text: str) -> Iterator[str]:
 
 def _rows(text: str, separator: str, count: int | None = None, skip_spaces: bool = False) -> list[list[str]]:
     return list(islice(csv.reader(_lines(text), delimiter=separator, skipinitialspace=skip_spaces), count))
-
-
-def _untidiness(text: str, separator: str) -> tuple[float, int]:
-    """The right separator leaves the least text outside numbers and dates, and then rows of one width."""
-    try:
-        rows = [row for row in _rows(text[:100_000], separator, HEAD_ROWS) if row]
-    except csv.Error:
-        return np.inf, 0
-    return sum(len(cell) for row in rows for cell in row if _is_loose(cell)), len({len(row) for row in rows})
-
-
-def _is_loose(cell: str) -> bool:
-    """Whether a cell is text, or a date only by chance, like `2024-01,5`."""
-    return kind_of(cell) == "text" or (kind_of(cell) == "date" and re.match(r"[^:]*,(\S| \d{1,2}$)", cell) is not None)
 
 
 def _columns(source: str, body: pa.Buffer, separator: str, width: int) -> list[pa.ChunkedArray]:

@@ -10,13 +10,12 @@ import pyarrow.parquet
 
 from lstmsweep.search_spaces import InputError
 
-from ..layouts.table import Table
 from ..limits import MAX_COLUMNS, MAX_STEPS, check_width
-from ..parsing.cell_kinds import names_of
 from ..phrases import quoted
+from .columns import to_arrow
 
 
-def read_parquet(path: Path) -> Table:
+def read_parquet(path: Path) -> pd.DataFrame:
     try:
         metadata = pyarrow.parquet.read_metadata(path)
         rows, columns = metadata.num_rows, metadata.num_columns
@@ -26,11 +25,11 @@ def read_parquet(path: Path) -> Table:
     check_width(path.name, columns)
     if frame is None:
         raise InputError(f"{path.name} has {rows:,} rows, and the limit is {MAX_STEPS:,}. Save a part of it.")
-    return read_frame(frame, path.name)
+    return frame
 
 
-def read_frame(frame: pd.DataFrame, source: str) -> Table:
-    """A frame's columns, after those levels of its index that do more than count its rows."""
+def named_cells(frame: pd.DataFrame, source: str) -> tuple[list[str], list[pa.ChunkedArray]]:
+    """A frame's headers and columns, after those levels of its index that do more than count its rows."""
     if frame.empty:
         raise InputError(f"{source} has no rows of data.")
     check_width(source, len(frame.columns))
@@ -41,30 +40,13 @@ def read_frame(frame: pd.DataFrame, source: str) -> Table:
         if level.name not in list(frame.columns) and (level.name is not None or level.dtype.kind not in "iu")
     ]
     parts += frame.items()
-    headers = names_of([_header(name) for name, _ in parts])
-    return Table(source, headers, [_cells(column) for _, column in parts], lambda row: f"row {row + 1}")
+    return [_header(name) for name, _ in parts], [_cells(column) for _, column in parts]
 
 
 def _header(name: object) -> str:
     if isinstance(name, tuple):
         return " ".join(map(_header, name))
     return "" if name is None else str(name.start_time if isinstance(name, pd.Period) else name)
-
-
-def to_arrow(column: "pd.Series[Any]") -> pa.ChunkedArray:
-    """A column as numbers, timestamps or text, with null for whatever is missing."""
-    if isinstance(column.dtype, pd.PeriodDtype):
-        column = column.dt.start_time
-    try:
-        cells = pa.chunked_array(pa.array(column, from_pandas=True))
-        if pa.types.is_dictionary(cells.type):
-            cells = cells.cast(cells.type.value_type)
-        typed = pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type) or pa.types.is_timestamp(cells.type)
-        return cells if typed else cells.cast(pa.string())
-    except (pa.ArrowException, OverflowError):  # Objects of several types, or of one that Arrow cannot spell.
-        return pa.chunked_array(
-            [pa.array(map(str, column), pa.string(), mask=column.isna().to_numpy(), size=len(column))]
-        )
 
 
 def _cells(column: "pd.Series[Any]") -> pa.ChunkedArray:

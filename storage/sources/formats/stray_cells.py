@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from lstmsweep.search_spaces import InputError
+from lstmsweep.search_spaces import InputError, matching
 
 from ..limits import FEW_CELLS, MAX_CELLS_PER_CROSSING, MAX_CELLS_PER_VALUE
 from ..phrases import quoted
@@ -37,14 +37,18 @@ class Stray:
 def strays_in(path: Path, wanted: str | None) -> list[Stray]:
     """The farthest stray cell of each sheet that has one, or only of the sheet `wanted`."""
     try:
-        found = [_stray(name, cells) for name, cells in sheets_of(path) if wanted is None or same_name(name, wanted)]
+        found = [
+            _stray(name, cells) for name, cells in sheets_of(path) if wanted is None or sheets_named([name], wanted)
+        ]
     except _DAMAGE:
         return []  # Loading the workbook names its damage better.
     return [stray for stray in found if stray]
 
 
-def same_name(name: str, wanted: str) -> bool:
-    return name.strip().casefold() == wanted.strip().casefold()
+def sheets_named(names: list[str], wanted: str) -> list[str]:
+    """Spaces around a sheet's name cannot be seen on its tab, so they do not count."""
+    found = matching(map(str.strip, names), wanted.strip())
+    return [name for name in names if name.strip() in found]
 
 
 def _stray(sheet: str, cells: Cells) -> Stray | None:

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from lstmsweep.objectives import Calendar
 
+from ..formats.columns import as_text
 from ..options import Reading
-from ..parsing.cell_kinds import as_text, labels_of
 from ..parsing.headers import (
     CATEGORY_NAMES,
     DATE_NAMES,
@@ -22,12 +22,13 @@ from ..parsing.headers import (
     VALUE_NAMES,
     YEAR_NAMES,
 )
+from ..parsing.labels import labels_of
 from ..parsing.times import read_times
 from ..phrases import listed, quoted
 from ..records import Labels, Times, ascending
 from .table import Table
 
-_PARTS_OF_PER_DATE = (("month", "day", "hour", "minute"), ("quarter",), ("week",))
+_DATE_PARTS = (("month", "day", "hour", "minute"), ("quarter",), ("week",))
 _NO_SERIES = ID_NAMES | TIME_NAMES | {"weekday", "day of week"}
 
 
@@ -118,7 +119,7 @@ def _has_no_clock(cells: pa.ChunkedArray) -> bool:
 
 
 def _parts_of_a_date(table: Table, free: list[int]) -> list[int]:
-    for keys in _PARTS_OF_PER_DATE:
+    for keys in _DATE_PARTS:
         parts: list[int] = []
         for key in keys:
             if not (found := with_key(table, free, {key})):

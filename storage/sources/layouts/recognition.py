@@ -1,18 +1,15 @@
-"""Recognise how a table lays out its series, and turn it into records."""
+"""Recognise how a table lays out its series."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
-from lstmsweep.objectives import Calendar, Floats, Ints
+from lstmsweep.objectives import Calendar, Ints
 
-from ..assembly.absent_zero import without_blanks
 from ..options import Reading
-from ..parsing.cell_kinds import as_text, labels_of
 from ..parsing.headers import (
-    HORIZON_NAMES,
     ID_NAMES,
     TIME_NAMES,
     YEAR_NAMES,
@@ -20,29 +17,24 @@ from ..parsing.headers import (
     first_month,
     numbered_columns,
 )
-from ..parsing.numbers import read_numbers
 from ..parsing.times import read_times
-from ..phrases import listed, quoted
-from ..records import Facts, Labels, Records, Times
+from ..records import Times
 from .column_roles import (
     Named,
-    find_category,
     find_ids,
     find_time,
     find_values,
     holds_years,
     ids_in,
-    named_columns,
     times_in,
     times_repeat,
     with_key,
 )
-from .regressors import may_be_regressor, read_regressor
 from .table import Table
 
 
 @dataclass(frozen=True)
-class _Layout:
+class Layout:
     """Where a table keeps what. Its records are the cells of the value columns, one column after the other."""
 
     name: str
@@ -55,66 +47,11 @@ class _Layout:
     single_id: str | None = None
 
 
-def to_records(table: Table, reading: Reading) -> Records:
-    named = named_columns(table, reading)
-    layout = (
-        _year_rows(table, named, reading) or _series_rows(table, named, reading) or _time_rows(table, named, reading)
-    )
-    size, width = len(table), len(layout.values)
-    if named.regressors and width > 1:
-        raise table.error(
-            f"regressors need a long table or one series, and this has {layout.name}. "
-            "Rearrange it with a row for each series and time."
-        )
-
-    def tiled(labels: Labels) -> Labels:
-        return labels if width == 1 else replace(labels, codes=np.tile(labels.codes, width))
-
-    def where(record: int) -> str:
-        column = f", column {quoted(table.names[layout.values[record // size]])}" if width > 1 else ""
-        return table.where(record % size) + column
-
-    used = {*layout.values, *layout.time_columns, *layout.id_columns}
-    free = [column for column in named.free if column not in used]
-    if layout.id_columns:
-        row_ids = ids_in(table, layout.id_columns)
-        ids = tiled(row_ids)
-    else:
-        row_ids = Labels.constant("", size)
-        names = labels_of(pa.chunked_array([[layout.single_id or table.names[column] for column in layout.values]]))
-        ids = replace(names, codes=np.repeat(names.codes, size))
-    category = find_category(table, named, free, row_ids)
-    unused = [column for column in free if column not in category]
-    values, spelling = _values(table, layout.values, reading)
-    records = Records(
-        table.source,
-        where,
-        ids,
-        layout.times,
-        values,
-        tiled(table.labels(category[0])) if category else None,
-        tuple(read_regressor(table, column, known, reading) for column, known in named.regressors.items()),
-        facts=_facts(table, layout, named, category, unused) + spelling,
-    )
-    if reading.absent == "zero":
-        if not layout.time_columns and layout.name != "a row per series":
-            raise table.error("no column holds times, so no step is absent. Give --time-column, or leave out --absent.")
-        records = without_blanks(records, table, layout.values)
-    return _with_stated_protocol(records, table, free) if width > 1 and layout.id_columns else records
+def recognise(table: Table, named: Named, reading: Reading) -> Layout:
+    return _year_rows(table, named, reading) or _series_rows(table, named, reading) or _time_rows(table, named, reading)
 
 
-def _values(table: Table, columns: list[int], reading: Reading) -> tuple[Floats, Facts]:
-    """All value columns as one, so that any cell can settle the decimal mark of all."""
-    parts = [table.columns[column] for column in columns]
-    if len({part.type for part in parts}) > 1:
-        numeric = all(pa.types.is_integer(part.type) or pa.types.is_floating(part.type) for part in parts)
-        parts = [part.cast(pa.float64(), safe=False) if numeric else as_text(part) for part in parts]
-    cells = pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type)
-    size = len(table)
-    return read_numbers(cells, reading, table.separator, lambda cell: table.place(cell % size, [columns[cell // size]]))
-
-
-def _time_rows(table: Table, named: Named, reading: Reading) -> _Layout:
+def _time_rows(table: Table, named: Named, reading: Reading) -> Layout:
     """A row for each time: a long table, one series, or a column for each series."""
     time = find_time(table, named)
     free = [column for column in named.free if column not in time]
@@ -126,14 +63,14 @@ def _time_rows(table: Table, named: Named, reading: Reading) -> _Layout:
     values = find_values(table, named, free, single=several or stated or bool(named.regressors))
     if len(values) > 1:
         _check_series_columns(table, values, times, bool(time))
-        return _Layout("a column per series", values, times.at(np.tile(np.arange(len(table)), len(values))), time, [])
+        return Layout("a column per series", values, times.at(np.tile(np.arange(len(table)), len(values))), time, [])
     if several and not time:
         codes = ids_in(table, ids).codes
         order, counts = np.argsort(codes, kind="stable"), np.bincount(codes)
         positions = np.empty_like(codes)
         positions[order] = np.arange(len(codes)) - np.repeat(np.cumsum(counts) - counts, counts)
         times = times.at(positions)
-    return _Layout("long, a row per series and time" if several else "one series", values, times, time, ids)
+    return Layout("long, a row per series and time" if several else "one series", values, times, time, ids)
 
 
 def _check_series_columns(table: Table, values: list[int], times: Times, timed: bool) -> None:
@@ -149,7 +86,7 @@ def _check_series_columns(table: Table, values: list[int], times: Times, timed: 
         )
 
 
-def _series_rows(table: Table, named: Named, reading: Reading) -> _Layout | None:
+def _series_rows(table: Table, named: Named, reading: Reading) -> Layout | None:
     """A row for each series, with dates or positions across."""
     if named.time or named.value:
         return None
@@ -183,11 +120,11 @@ def _series_rows(table: Table, named: Named, reading: Reading) -> _Layout | None
     if 3 <= len(down) <= 12 and all(months := [first_month(name) for name in down]):
         rows = np.array(months)[table.labels(ids[0]).codes]
         times = _months_later(times, np.tile(rows, len(across)) - 1)
-        return _Layout("a column per year", across, times, ids, [], "y")
-    return _Layout("a row per series", across, times, [], ids, "y")
+        return Layout("a column per year", across, times, ids, [], "y")
+    return Layout("a row per series", across, times, [], ids, "y")
 
 
-def _year_rows(table: Table, named: Named, reading: Reading) -> _Layout | None:
+def _year_rows(table: Table, named: Named, reading: Reading) -> Layout | None:
     """A row for each year, with months or quarters across."""
     months = {column: month for column in named.free if (month := first_month(table.headers[column]))}
     numbered = numbered_columns(table.headers)
@@ -195,7 +132,7 @@ def _year_rows(table: Table, named: Named, reading: Reading) -> _Layout | None:
     if not months and years and len(numbered) in (4, 12) and re.fullmatch("m?0?1", table.keys[numbered[0]]):
         months = {column: index * 12 // len(numbered) + 1 for index, column in enumerate(numbered)}
     steps = np.diff(list(months.values()))
-    # Jan, May and June may be people.
+    # A few columns such as Jan, May and June may be people's names, unless the months are evenly spaced.
     if len(months) < 3 or (len(months) < 6 and np.ptp(steps % 12)) or named.value or table.kinds[0] == "date":
         return None
     free = [column for column in named.free if column not in months]
@@ -216,43 +153,9 @@ def _year_rows(table: Table, named: Named, reading: Reading) -> _Layout | None:
     times = _months_later(
         times.at(np.tile(np.arange(len(table)), len(months))), np.repeat(list(months.values()), len(table)) - 1
     )
-    return _Layout("a row per year", list(months), times, years[:1], ids, "y")
+    return Layout("a row per year", list(months), times, years[:1], ids, "y")
 
 
 def _months_later(years: Times, months: Ints) -> Times:
     monthly = Calendar.every(1, "month")
     return Times.on(monthly, monthly.locate(years.stamps)[0][years.codes] + months)
-
-
-def _with_stated_protocol(records: Records, table: Table, free: list[int]) -> Records:
-    """Competitions give each series' horizon, and the month or quarter that it starts in, beside its values."""
-    for column in with_key(table, free, HORIZON_NAMES):
-        stated = table.labels(column).names
-        if len(stated) == 1 and stated[0].isdecimal() and int(stated[0]) > 0:
-            records = replace(records, horizon=int(stated[0]), facts=(*records.facts, ("horizon", stated[0])))
-    for span, months in (("year", 12), ("quarter", 3), ("month", 1)):
-        if not records.times.dated and with_key(table, free, {f"start {span}", f"starting {span}"}):
-            dated = Calendar.every(months, "month")
-            records = replace(records, calendar=Calendar.undated(dated.season, dated.name))
-    return records
-
-
-def _facts(table: Table, layout: _Layout, named: Named, category: list[int], unused: list[int]) -> Facts:
-    values = [table.names[column] for column in layout.values]
-    candidates = [column for column in unused if len(values) == 1 and may_be_regressor(table, column)]
-    facts = (
-        ("layout", layout.name),
-        ("id column", table.listed(layout.id_columns)),
-        ("time column", table.listed(layout.time_columns)),
-        ("value column", listed(values)) if len(values) == 1 else ("value columns", _span(values)),
-        ("category column", table.listed(category)),
-        ("regressors", table.listed([column for column, known in named.regressors.items() if known])),
-        ("past regressors", table.listed([column for column, known in named.regressors.items() if not known])),
-        ("columns not used", table.listed(unused)),
-        ("could be --regressors", table.listed(candidates)),
-    )
-    return tuple(fact for fact in facts if fact[1]) + table.facts
-
-
-def _span(names: list[str]) -> str:
-    return listed(names) if len(names) <= 6 else f"{quoted(names[0])} to {quoted(names[-1])} ({len(names):,} columns)"

@@ -9,9 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lstmsweep.search_spaces import InputError
+from lstmsweep.search_spaces import InputError, matching
 
-from ..parsing.cell_kinds import Kind, as_text, commonest_kind, converted, labels_of
+from ..formats.columns import as_text, converted
+from ..parsing.cell_kinds import Kind, commonest_kind
+from ..parsing.labels import labels_of
 from ..phrases import listed, quoted
 from ..records import Facts, Labels
 
@@ -70,19 +72,20 @@ class Table:
 
     def find(self, name: str, option: str) -> int:
         """The column that an option names, in any letter case."""
-        for fold in (str, str.casefold):
-            found = [column for column, own in enumerate(self.names) if fold(own) == fold(name.strip())]
-            if len(found) > 1:
-                raise self.error(f"{len(found)} columns are named {quoted(name)}. Rename all but one.")
-            if found:
-                return found[0]
-        raise self.error(f"there is no column {quoted(name)} for {option}. The columns are {listed(self.names, 30)}.")
+        found = matching(self.names, name.strip())
+        if not found:
+            raise self.error(
+                f"there is no column {quoted(name)} for {option}. The columns are {listed(self.names, 30)}."
+            )
+        if (count := sum(map(self.names.count, set(found)))) > 1:
+            raise self.error(f"{count} columns are named {quoted(name)}. Rename all but one.")
+        return self.names.index(found[0])
 
     def find_all(self, names: str | None, option: str) -> list[int]:
         """The columns that an option names: none, one, or several with commas between them."""
         if names is None:
             return []
-        whole = names.strip().casefold() in map(str.casefold, self.names)
+        whole = matching(self.names, names.strip())
         return [self.find(name, option) for name in ([names] if whole else names.split(","))]
 
 

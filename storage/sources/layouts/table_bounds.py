@@ -1,7 +1,7 @@
 """Find the table in a page of cells: below its titles and above its footers."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise, zip_longest
 
@@ -12,17 +12,16 @@ import pyarrow.compute as pc
 from lstmsweep.objectives import Ints
 from lstmsweep.search_spaces import InputError
 
-from ..parsing.cell_kinds import Kind, commonest_kind, is_blank, kind_of, names_of
+from ..formats.columns import is_blank
+from ..formats.page import HEAD_ROWS, Page, Row
+from ..parsing.cell_kinds import Kind, commonest_kind, kind_of
 from ..parsing.headers import ROLE_NAMES, counts_periods
+from ..parsing.labels import names_of
 from ..phrases import listed
 from .table import Table
 
-HEAD_ROWS = 200
-"""How many rows are looked at to find the header, and how many may be footers."""
 _JUDGED_COLUMNS = 100
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)\b", re.IGNORECASE)
-
-Row = Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -83,11 +82,12 @@ def _find_header(rows: dict[int, Row], top: Top) -> int | None:
         return covers and not is_data(row) and (first not in columns or kind_of(row[first]) != top.figures[first])
 
     def merit(index: int) -> tuple[int, int, int, int]:
+        """The best header has the fewest figures, then the most names that are no units, and then lies lowest."""
         cells = {cell.strip().casefold() for cell in rows[index]} - {""}
         units = sum(cell[0] in "([" for cell in cells)
         return -sum(top.fits(rows[index])), len(cells) + len(cells & ROLE_NAMES) - units, len(cells & ROLE_NAMES), index
 
-    # Years or positions across look like data, but for their order.
+    # A header of years or positions looks like a row of data. Only the order of its numbers tells it apart.
     widest = next((index for index, row in rows.items() if 2 * len(named(row)) > len(top.figures)), None)
     if widest is not None and counts_periods([cell.strip() for cell in rows[widest]]):
         return widest
@@ -98,15 +98,11 @@ def _find_header(rows: dict[int, Row], top: Top) -> int | None:
     return max((index for index in rows if index < body and may_head(rows[index])), key=merit, default=None)
 
 
-def cut_table(
-    source: str,
-    head: Sequence[Row],
-    top: Top,
-    columns: Sequence[pa.ChunkedArray],
-    where: Callable[[int], str],
-    separator: str | None = None,
-) -> Table:
-    """The table in `columns`, which hold the page from `top.body` on. `where` places one of their rows."""
+def cut_table(page: Page, top: Top) -> Table:
+    """The page's table, without its titles, footers and empty rows."""
+    source, head = page.source, page.head
+    columns, where = page.body_from(top.body)
+    separator = "" if page.separator and len(columns) == 1 else page.separator
     rows, footers = _without_footers(columns, top)
     if not rows.size:
         raise InputError(f"{source} has no rows of data. It needs a header, and rows of numbers below it.")
@@ -126,7 +122,7 @@ def cut_table(
     skipped = [text for text in titles + footers if text]
     headers = names_of((header + [""] * len(columns))[: len(columns)], escaped=separator is not None)
     facts = (("rows skipped", listed(skipped, 4)),) if skipped else ()
-    return Table(source, headers, columns, lambda row: where(int(rows[row])), separator, facts)
+    return Table(source, headers, columns, lambda row: where(int(rows[row])), separator, page.facts + facts)
 
 
 def _filled_rows(columns: Sequence[pa.ChunkedArray]) -> Ints:
@@ -169,10 +165,3 @@ def _is_total(row: Row, above: Row, top: Top) -> bool:
 
 def _text_of(row: Row) -> str:
     return " ".join(cell.strip() for cell in row if cell.strip())
-
-
-def columns_of(rows: Sequence[Row], width: int) -> list[pa.ChunkedArray]:
-    """Rows of any length as `width` or more columns."""
-    columns = [[cell or None for cell in cells] for cells in zip_longest(*rows, fillvalue="")]
-    columns += [[None] * len(rows)] * (width - len(columns))
-    return [pa.chunked_array([cells], pa.string()) for cells in columns]

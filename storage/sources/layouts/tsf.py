@@ -10,17 +10,17 @@ import pyarrow.compute as pc
 from lstmsweep.objectives import Calendar, Ints, ranges
 from lstmsweep.search_spaces import InputError
 
+from ..formats.columns import columns_of
 from ..formats.decoding import read_text
 from ..options import Reading
-from ..parsing.cell_kinds import names_of
 from ..parsing.headers import CATEGORY_NAMES
+from ..parsing.labels import names_of
 from ..parsing.numbers import read_numbers
 from ..parsing.periods import DAY
 from ..phrases import quoted
 from ..records import Records, Times
 from .column_roles import ids_in, named_columns, times_in, with_key
 from .table import Table
-from .table_bounds import columns_of
 
 _CALENDARS = {
     "yearly": Calendar.every(12, "month"),

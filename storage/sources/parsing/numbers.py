@@ -9,10 +9,12 @@ import pyarrow.compute as pc
 from lstmsweep.objectives import Flags, Floats
 from lstmsweep.search_spaces import InputError
 
+from ..formats.columns import converted, distinct
 from ..options import Reading
 from ..phrases import quoted
 from ..records import Facts
-from .cell_kinds import CURRENCY, NO_NUMBER, converted, distinct, normalized
+from .cell_kinds import CURRENCY, NO_NUMBER
+from .labels import normalized
 
 _MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 _COMMON_MARKS = pa.array(NO_NUMBER | {mark.upper() for mark in NO_NUMBER})
@@ -63,7 +65,10 @@ def _points_may_group(cells: pa.ChunkedArray, separator: str | None) -> bool:
 
 
 def _looks_grouped(cells: pa.ChunkedArray) -> bool:
-    """Whoever writes 1.250 for a fraction also writes 987.000, so a bare 987 beside it points to thousands."""
+    """Whether a number like 1.250 stands beside one like 987.
+
+    A program that pads a fraction to 1.250 would also write 987.000. So here the mark probably separates thousands.
+    """
     return all(pc.any(pc.match_substring_regex(cells, form)).as_py() for form in (r"^-?[1-9]\d*$", r"[.,]\d\d0$"))
 
 

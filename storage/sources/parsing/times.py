@@ -11,11 +11,13 @@ import pyarrow.compute as pc
 from lstmsweep.objectives import Calendar, Flags, Floats, Ints
 from lstmsweep.search_spaces import InputError
 
+from ..formats.columns import converted, distinct
 from ..phrases import quoted
 from ..records import Facts, Times, ascending
-from .cell_kinds import MOMENT, converted, distinct, normalized
+from .cell_kinds import MOMENT
 from .frequency import fullness
 from .headers import DATE_NAMES, POSITION_NAMES, YEAR_NAMES
+from .labels import normalized
 from .periods import DAY, ORDERS, first_days
 
 _SPREADSHEET_1970 = 25_569

@@ -1,0 +1,128 @@
+"""Turn a table into one record for each value, and say how it was read."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from lstmsweep.objectives import Calendar, Floats
+
+from ..formats.columns import as_text, is_blank
+from ..options import Reading
+from ..parsing.headers import (
+    HORIZON_NAMES,
+)
+from ..parsing.labels import labels_of
+from ..parsing.numbers import read_numbers
+from ..phrases import listed, quoted
+from ..records import Facts, Labels, Records, present
+from .column_roles import (
+    Named,
+    find_category,
+    ids_in,
+    named_columns,
+    with_key,
+)
+from .recognition import Layout, recognise
+from .regressors import may_be_regressor, read_regressor
+from .table import Table
+
+
+def to_records(table: Table, reading: Reading) -> Records:
+    named = named_columns(table, reading)
+    layout = recognise(table, named, reading)
+    size, width = len(table), len(layout.values)
+    if named.regressors and width > 1:
+        raise table.error(
+            f"regressors need a long table or one series, and this has {layout.name}. "
+            "Rearrange it with a row for each series and time."
+        )
+
+    def tiled(labels: Labels) -> Labels:
+        return labels if width == 1 else replace(labels, codes=np.tile(labels.codes, width))
+
+    def where(record: int) -> str:
+        column = f", column {quoted(table.names[layout.values[record // size]])}" if width > 1 else ""
+        return table.where(record % size) + column
+
+    used = {*layout.values, *layout.time_columns, *layout.id_columns}
+    free = [column for column in named.free if column not in used]
+    if layout.id_columns:
+        row_ids = ids_in(table, layout.id_columns)
+        ids = tiled(row_ids)
+    else:
+        row_ids = Labels.constant("", size)
+        names = labels_of(pa.chunked_array([[layout.single_id or table.names[column] for column in layout.values]]))
+        ids = replace(names, codes=np.repeat(names.codes, size))
+    category = find_category(table, named, free, row_ids)
+    unused = [column for column in free if column not in category]
+    values, spelling = _values(table, layout.values, reading)
+    records = Records(
+        table.source,
+        where,
+        ids,
+        layout.times,
+        values,
+        tiled(table.labels(category[0])) if category else None,
+        tuple(read_regressor(table, column, known, reading) for column, known in named.regressors.items()),
+        facts=_facts(table, layout, named, category, unused) + spelling,
+    )
+    if reading.absent == "zero":
+        if not layout.time_columns and layout.name != "a row per series":
+            raise table.error("no column holds times, so no step is absent. Give --time-column, or leave out --absent.")
+        records = _without_blanks(records, table, layout.values)
+    return _with_stated_protocol(records, table, free) if width > 1 and layout.id_columns else records
+
+
+def _without_blanks(records: Records, table: Table, columns: list[int]) -> Records:
+    """A pivot table leaves a cell blank where a long table has no row. A series of blanks stays, to be named."""
+    if len(columns) == 1:
+        return records
+    filled = ~np.concatenate([np.asarray(is_blank(table.columns[column])) for column in columns])
+    ids = records.ids
+    return records.only(filled | ~present(ids.codes[filled], len(ids.names))[ids.codes])
+
+
+def _values(table: Table, columns: list[int], reading: Reading) -> tuple[Floats, Facts]:
+    """All value columns as one, so that any cell can settle the decimal mark of all."""
+    parts = [table.columns[column] for column in columns]
+    if len({part.type for part in parts}) > 1:
+        numeric = all(pa.types.is_integer(part.type) or pa.types.is_floating(part.type) for part in parts)
+        parts = [part.cast(pa.float64(), safe=False) if numeric else as_text(part) for part in parts]
+    cells = pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type)
+    size = len(table)
+    return read_numbers(cells, reading, table.separator, lambda cell: table.place(cell % size, [columns[cell // size]]))
+
+
+def _with_stated_protocol(records: Records, table: Table, free: list[int]) -> Records:
+    """Competitions give each series' horizon, and the month or quarter that it starts in, beside its values."""
+    for column in with_key(table, free, HORIZON_NAMES):
+        stated = table.labels(column).names
+        if len(stated) == 1 and stated[0].isdecimal() and int(stated[0]) > 0:
+            records = replace(records, horizon=int(stated[0]), facts=(*records.facts, ("horizon", stated[0])))
+    for span, months in (("year", 12), ("quarter", 3), ("month", 1)):
+        if not records.times.dated and with_key(table, free, {f"start {span}", f"starting {span}"}):
+            dated = Calendar.every(months, "month")
+            records = replace(records, calendar=Calendar.undated(dated.season, dated.name))
+    return records
+
+
+def _facts(table: Table, layout: Layout, named: Named, category: list[int], unused: list[int]) -> Facts:
+    values = [table.names[column] for column in layout.values]
+    candidates = [column for column in unused if len(values) == 1 and may_be_regressor(table, column)]
+    facts = (
+        ("layout", layout.name),
+        ("id column", table.listed(layout.id_columns)),
+        ("time column", table.listed(layout.time_columns)),
+        ("value column", listed(values)) if len(values) == 1 else ("value columns", _span(values)),
+        ("category column", table.listed(category)),
+        ("regressors", table.listed([column for column, known in named.regressors.items() if known])),
+        ("past regressors", table.listed([column for column, known in named.regressors.items() if not known])),
+        ("columns not used", table.listed(unused)),
+        ("could be --regressors", table.listed(candidates)),
+    )
+    return tuple(fact for fact in facts if fact[1]) + table.facts
+
+
+def _span(names: list[str]) -> str:
+    return listed(names) if len(names) <= 6 else f"{quoted(names[0])} to {quoted(names[-1])} ({len(names):,} columns)"
