@@ -10,6 +10,7 @@ from lstmsweep.objectives import ALL, Calendar, Comparison, Cost, Panel, StudyPr
 from lstmsweep.search_spaces import ARCHITECTURES, Config, Network, default_space, overridden
 
 HOSTILE = "</script><b>x"
+LEVELS = objectives.DEFAULT_LEVELS
 EPOCHS = (4, 8, 16)
 BASELINES = ("naive", "theta")
 ERRORS = {"ensemble": 0.04, "best_config": 0.05, "single": 0.06, "stacked": 0.07, "bidirectional": 0.08}
@@ -71,8 +72,10 @@ def plant(directory, name="shop", panel=None, trials=12, tested=True, source="sh
     if tested:
         selection = _selection(split.validation, protocol, objectives.leaderboards(planted, space))
         forecasts = _forecasts(split.test)
-        test = objectives.evaluate(protocol.metric, split.test, selection, forecasts, {}, {})
-        forecasts |= selection.calibration.bounds(split.test, forecasts["recommended"], objectives.DEFAULT_LEVELS)
+        methods = {name: objectives.Forecast(each) for name, each in forecasts.items()}
+        methods["recommended"] = selection.calibration.with_intervals(split.test, methods["recommended"], LEVELS)
+        test = objectives.evaluate(protocol.metric, split.test, selection, methods)
+        forecasts |= methods["recommended"].interval_columns(LEVELS)
         storage.write_parquet(storage.scored_table(split.test, forecasts), folder.forecasts_file("test"))
         summary = replace(summary, searched=True, trials=trials, selection=selection, test=test, looks=1)
     log = storage.TrialLog(folder.trials_file, [])

@@ -1,18 +1,14 @@
-"""statsforecast's models. Importing them takes over a second, so only the workers that fit one do."""
+"""The models of statsforecast that baselines use."""
 
-from typing import Any
-
-from statsforecast import models
 from statsforecast.ets import ets_f
+from statsforecast.models import IMAPA, AutoARIMA, AutoCES, AutoETS, DynamicOptimizedTheta
 
 from ..data.arrays import Floats
 
-
-def model_named(name: str, **options: int) -> Any:
-    return (_AutoETS if name == "AutoETS" else getattr(models, name))(**options)
+__all__ = ["IMAPA", "AutoARIMA", "AutoCES", "DynamicOptimizedTheta", "QuickETS"]
 
 
-class _AutoETS(models.AutoETS):  # type: ignore[misc]
+class QuickETS(AutoETS):  # type: ignore[misc]
     """The same forecasts in 70% of the time. By default every fit also tracks errors 3 steps ahead, and uses none."""
 
     def fit(self, y: Floats) -> None:

@@ -1,12 +1,13 @@
 """Prediction intervals, calibrated on validation errors by horizon step and scaled to each series."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..data.arrays import Floats, ratio
 from ..data.blocks import Block
 from ..features.running_statistics import lagged, latest, running_mean
+from .forecast import Forecast, interval_probabilities
 
 DEFAULT_LEVELS = (80.0, 95.0)
 _LEVELS = (0.0, *map(float, range(1, 100)), 99.5, 99.9, 100.0)
@@ -32,17 +33,16 @@ class Calibration:
         shares = np.minimum(np.array(_LEVELS) / 100 * (1 + 1 / len(validation)), 1)  # as in conformal prediction
         return cls(tuple(growth.tolist()), tuple(np.quantile(pooled, shares).tolist()))
 
+    def with_intervals(self, block: Block, forecast: Forecast, levels: tuple[float, ...]) -> Forecast:
+        """The forecast with the quantiles that bound an interval of each level."""
+        spread, quantiles = _volatility(block) * self.growth, dict[float, Floats]()
+        for level in levels:
+            width, (low, high) = spread * np.interp(level, _LEVELS, self.quantiles), interval_probabilities(level)
+            quantiles |= {low: np.maximum(forecast.point - width, block.floors), high: forecast.point + width}
+        return replace(forecast, quantiles=quantiles)
+
     def bounds(self, block: Block, forecasts: Floats, levels: tuple[float, ...]) -> dict[str, Floats]:
-        """The `lo-80` and `hi-80` of each level, ordered and nested."""
-        spread = _volatility(block) * self.growth
-        columns: dict[str, Floats] = {}
-        for level in sorted(set(levels)):
-            width = spread * np.interp(level, _LEVELS, self.quantiles)
-            columns |= {
-                f"lo-{level:g}": np.maximum(forecasts - width, block.floors),
-                f"hi-{level:g}": forecasts + width,
-            }
-        return columns
+        return self.with_intervals(block, Forecast(forecasts), levels).interval_columns(levels)
 
 
 def _growth(errors: Floats) -> Floats:

@@ -6,7 +6,8 @@ from lstmsweep.search_spaces import REPORTED_METRICS
 
 from ..data.arrays import Floats, Ints, ratio
 from ..data.blocks import Block
-from ..data.panel import ALL, Panel
+from ..data.panel import ALL
+from ..data.sparsity import is_intermittent
 
 
 def default_metric(validation: Block) -> tuple[str, str]:
@@ -19,11 +20,6 @@ def default_metric(validation: Block) -> tuple[str, str]:
     if is_intermittent(training):
         return "rmsse", "many values are zero, where sMAPE and MASE reward a forecast of nothing"
     return "mase", "some values are zero or negative, where sMAPE misleads"
-
-
-def is_intermittent(training: Panel) -> bool:
-    """Whether over 30% of the values are zero."""
-    return bool(np.sum(training.values == 0) > 0.3 * np.sum(~np.isnan(training.values)))
 
 
 def totals(name: str, block: Block, forecasts: Floats, groups: Ints, size: int) -> tuple[Floats, Floats]:

@@ -7,8 +7,9 @@ import numpy as np
 from ..baselines.catalogue import BASELINES
 from ..data.arrays import Floats
 from ..data.blocks import Block
+from ..data.sparsity import is_intermittent
 from ..scoring.comparisons import compare
-from ..scoring.metrics import is_intermittent, score
+from ..scoring.metrics import score
 
 _PERIOD_NOISE = 0.03
 """All series are scored in one period, so a paired interval misses how a lead varies between periods. A lead must

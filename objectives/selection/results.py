@@ -13,6 +13,9 @@ from ..scoring.intervals import Calibration
 Scores: TypeAlias = dict[str, float]
 """A score for "all", then for each category."""
 
+# The names of the methods that a study makes. The other methods are named after a baseline or an architecture.
+RECOMMENDED, ENSEMBLE, BEST_CONFIG, NO_REGRESSORS = "recommended", "ensemble", "best_config", "no_regressors"
+
 
 @dataclass(frozen=True)
 class Cost:

@@ -1,36 +1,29 @@
 """Ctrl-C and SIGTERM on the command line: a `KeyboardInterrupt`, raised where it will be heard."""
 
 import signal
-import sys
 import threading
 import traceback
 from types import FrameType
 
-_LEFT_TO_FINISH = ("sqlalchemy", "filelock", "importlib._bootstrap", __name__)
-"""An interrupt in a database call or in an extension's import may be swallowed, or logged with a traceback."""
+_FRAGILE_MODULES = ("sqlalchemy", "filelock", "importlib._bootstrap", "weakref", "_weakrefset")
+_RETRY_SECONDS = 0.02
 
 
 def handle_interrupts() -> None:
     signal.signal(signal.SIGTERM, _interrupt)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A shell's background job ignores it.
         signal.signal(signal.SIGINT, _interrupt)
-    sys.unraisablehook = _unraisable
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
-    if any(each.f_globals.get("__name__", "").startswith(_LEFT_TO_FINISH) for each, _ in traceback.walk_stack(frame)):
-        _again_soon()
-    else:
+    if not any(_is_fragile(each) for each, _ in traceback.walk_stack(frame)):
         raise KeyboardInterrupt
+    threading.Timer(_RETRY_SECONDS, signal.raise_signal, [number]).start()
 
 
-def _unraisable(unraisable: "sys.UnraisableHookArgs") -> None:
-    """Python drops an interrupt that lands in a finaliser."""
-    if unraisable.exc_type is KeyboardInterrupt:
-        _again_soon()
-    else:
-        sys.__unraisablehook__(unraisable)
+def _is_fragile(frame: FrameType) -> bool:
+    """Whether an exception here would be swallowed, or logged with a traceback.
 
-
-def _again_soon() -> None:
-    threading.Timer(0.02, signal.raise_signal, [signal.SIGTERM]).start()
+    Python drops one that is raised in a finaliser. A database call, a lock or an extension's import may do either.
+    """
+    return frame.f_code.co_name == "__del__" or frame.f_globals.get("__name__", "").startswith(_FRAGILE_MODULES)

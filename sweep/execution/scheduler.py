@@ -54,13 +54,11 @@ class Runner:
     def __init__(self, task: Task, workers: Workers, progress: Progress, cache: JobCache | None = None) -> None:
         self.task, self.workers, self.progress, self._cache = task, workers, progress, cache
         self._running: dict[Future[Arrays], tuple[Job, int]] = {}
-        self._started: set[Job] = set()
         self._done: dict[Job, Arrays | Failure] = {}
 
     def start(self, job: Job) -> None:
-        if job in self._started:
+        if job in self._done or any(job == running for running, _ in self._running.values()):
             return
-        self._started.add(job)
         if self._cache and (stored := self._cache.get(self._key(job))):
             self._done[job] = stored
         else:
@@ -92,17 +90,15 @@ class Runner:
             raise StudyError(f"A job failed twice: {outcome.reason}. {_HOW_TO_GO_ON}")
         return outcome
 
+    def clear(self) -> None:
+        """Free the memory of the finished jobs' results. The study's folder keeps them."""
+        self._done.clear()
+
     def forget(self, job: Job) -> None:
         """Drop a result that is now stored somewhere better."""
-        self._started.discard(job)
         del self._done[job]
         if self._cache:
             self._cache.discard(self._key(job))
-
-    def clear(self) -> None:
-        """Free the memory of the finished jobs' results. The study's folder keeps them."""
-        self._started -= self._done.keys()
-        self._done.clear()
 
     def abandon(self) -> None:
         """Keep what has finished, and stop the rest."""
@@ -110,7 +106,6 @@ class Runner:
             self._settle(future)
         if self._running:
             self.workers.stop()
-        self._started -= {job for job, _ in self._running.values()}
         self._running.clear()
 
     def _settle(self, future: Future[Arrays]) -> None:

@@ -6,6 +6,10 @@ import numpy as np
 
 from lstmsweep.objectives import (
     ALL,
+    BEST_CONFIG,
+    ENSEMBLE,
+    RECOMMENDED,
+    BaselineMethod,
     Calibration,
     CategoryWinner,
     Comparison,
@@ -16,9 +20,9 @@ from lstmsweep.objectives import (
     Floats,
     LearningCurve,
     Member,
+    Networks,
     Selection,
     blended,
-    combined,
     compare,
     recommendation,
     score,
@@ -28,7 +32,7 @@ from lstmsweep.search_spaces import Config, Network, Space, in_turns
 from lstmsweep.storage import Plan
 
 from ..execution.scheduler import Failure, Runner
-from .forecasts import BaselineForecasts, NetworkForecasts
+from .contest import Contest
 
 FINALISTS = 5
 SEEDS = 3
@@ -43,21 +47,19 @@ def select(runner: Runner, plan: Plan, boards: dict[str, list[Entry]]) -> tuple[
     """The choices, and each method's validation forecasts."""
     block, protocol = runner.task.block, runner.task.protocol
     shortlist, contenders = _shortlist(boards[ALL]), _contenders(runner, boards)
-    retrained = [entry.config for entry in (*shortlist, *contenders.values())]
-    networks = NetworkForecasts(
-        runner, [member for config in retrained for member in fresh_members(config, protocol.seed)]
-    )
-    baselines = BaselineForecasts(runner, plan.baselines)
-    runner.finish("finalists and baselines", networks.jobs + baselines.jobs)
+    retrained = [_retrained(runner, entry) for entry in (*shortlist, *contenders.values())]
+    baselines = [BaselineMethod(name) for name in plan.baselines]
+    networks = Contest(runner, [*retrained, *baselines]).run("finalists and baselines")
 
     finalists = _finalists(runner, networks, shortlist)
     best = finalists[0]
     kept = [each for each in finalists if each.tied or each.mean <= best.mean * (1 + _LEFT_OUT_BEYOND)]
     members = tuple(member for finalist in kept for member in finalist.members)
-    forecasts = {"best_config": combined(networks.of(best.members)), "ensemble": combined(networks.of(members))}
-    forecasts |= baselines.forecasts()
+    methods = [Networks(BEST_CONFIG, best.members), Networks(ENSEMBLE, members), *baselines]
+    found = {each.name: networks.forecast(each) for each in methods}
+    forecasts = {name: each.point for name, each in found.items()}
     recommended, weights = recommendation(protocol.metric, block, forecasts, plan.baselines)
-    forecasts = {"recommended": blended(forecasts, weights)} | forecasts
+    forecasts = {RECOMMENDED: blended(forecasts, weights)} | forecasts
     scores = {name: scores_by_category(protocol.metric, block, forecast) for name, forecast in forecasts.items()}
 
     selection = Selection(
@@ -69,16 +71,22 @@ def select(runner: Runner, plan: Plan, boards: dict[str, list[Entry]]) -> tuple[
         category_winners=_category_winners(runner, networks, boards, contenders, best),
         edges=plan.space.edges(best.config),
         scores=scores,
-        fallbacks=baselines.fallbacks(),
-        calibration=Calibration.fit(block, forecasts["recommended"]),
+        fallbacks={name: each.fallbacks for name, each in found.items() if each.fallbacks},
+        calibration=Calibration.fit(block, forecasts[RECOMMENDED]),
         learning_curves=_learning_curves(runner, plan.space, best),
     )
-    return selection, forecasts | {f"trial_{each.trial}": combined(networks.of(each.members)) for each in finalists}
+    return selection, forecasts | {
+        f"trial_{each.trial}": networks.forecast(Networks("", each.members)).point for each in finalists
+    }
 
 
 def fresh_members(config: Config, study_seed: int) -> tuple[Member, ...]:
     """The config under seeds that the search has not used, so that its luck there does not follow it."""
     return tuple(Member(config, config.network.seed(study_seed, replicate)) for replicate in range(1, SEEDS + 1))
+
+
+def _retrained(runner: Runner, entry: Entry) -> Networks:
+    return Networks(f"trial_{entry.trial}", fresh_members(entry.config, runner.task.protocol.seed))
 
 
 def siblings(network: Network, space: Space) -> dict[str, Network]:
@@ -107,12 +115,12 @@ def _contenders(runner: Runner, boards: dict[str, list[Entry]]) -> dict[str, Ent
     return {name: boards[name][0] for name in ranked[:_RETRAINED_CATEGORIES]}
 
 
-def _finalists(runner: Runner, networks: NetworkForecasts, shortlist: list[Entry]) -> tuple[Finalist, ...]:
+def _finalists(runner: Runner, networks: Contest, shortlist: list[Entry]) -> tuple[Finalist, ...]:
     block, protocol = runner.task.block, runner.task.protocol
     members = {entry: fresh_members(entry.config, protocol.seed) for entry in shortlist}
     # If none is usable, asking for the first one's forecasts raises with the cause.
-    usable = [entry for entry in shortlist if networks.usable(members[entry])] or shortlist[:1]
-    forecasts = {entry: networks.of(members[entry]) for entry in usable}
+    usable = [entry for entry in shortlist if networks.works(Networks("", members[entry]))] or shortlist[:1]
+    forecasts = {entry: networks.forecast(Networks("", members[entry])).members for entry in usable}
     scores = {entry: tuple(score(protocol.metric, block, each) for each in forecasts[entry]) for entry in usable}
     ranked = sorted(usable, key=lambda entry: sum(scores[entry]))
     # The best was picked as the best, so every pair of finalists could have been the one compared.
@@ -131,7 +139,7 @@ def _finalists(runner: Runner, networks: NetworkForecasts, shortlist: list[Entry
 
 def _category_winners(
     runner: Runner,
-    networks: NetworkForecasts,
+    networks: Contest,
     boards: dict[str, list[Entry]],
     contenders: dict[str, Entry],
     best: Finalist,
@@ -140,10 +148,13 @@ def _category_winners(
 
     def against_best(category: str) -> Comparison | None:
         members = fresh_members(boards[category][0].config, protocol.seed)
-        if category not in contenders or not networks.usable(members):
+        if category not in contenders or not networks.works(Networks("", members)):
             return None
         rows = np.flatnonzero(block.panel.categories[block.series] == category)
-        sides = [[forecast[rows] for forecast in networks.of(each)] for each in (members, best.members)]
+        sides = [
+            [forecast[rows] for forecast in networks.forecast(Networks("", each)).members]
+            for each in (members, best.members)
+        ]
         # The winner was picked on these very series, so every config in every category counts as a test.
         return compare(protocol.metric, block.take(rows), *sides, tests=(len(boards) - 1) * len(boards[category]))
 

@@ -1,44 +1,54 @@
 """The test: retrain what was selected on training plus validation, and score it once."""
 
 from lstmsweep.objectives import (
+    BEST_CONFIG,
     DEFAULT_LEVELS,
+    ENSEMBLE,
     NO_REGRESSORS,
+    RECOMMENDED,
+    BaselineMethod,
+    Blend,
     Evaluation,
     Floats,
     Member,
+    Method,
+    Networks,
     Selection,
-    blended,
-    combined,
     evaluate,
 )
 from lstmsweep.search_spaces import Config
 from lstmsweep.storage import Plan
 
 from ..execution.scheduler import Runner
-from .forecasts import BaselineForecasts, NetworkForecasts
+from .contest import Contest
 from .select import siblings
 
 
 def final_test(runner: Runner, plan: Plan, selection: Selection) -> tuple[Evaluation, dict[str, Floats]]:
     """The scores, and the columns of `test_forecasts.csv`."""
     block, best = runner.task.block, selection.best
-    methods = {"best_config": best.members, "ensemble": selection.members}
-    for name, network in siblings(best.config.network, plan.space).items():
-        methods[name] = tuple(Member(Config(network, best.config.epochs), seed) for seed in best.seeds)
-    networks = NetworkForecasts(runner, [member for members in methods.values() for member in members])
-    plain = NetworkForecasts(runner, best.members if block.panel.regressors else (), regressors=False)
-    baselines = BaselineForecasts(runner, plan.baselines)
-    runner.finish("test", networks.jobs + plain.jobs + baselines.jobs)
+    chosen = [Networks(BEST_CONFIG, best.members), Networks(ENSEMBLE, selection.members), recommended_method(selection)]
+    architectures: list[Method] = [
+        Networks(name, tuple(Member(Config(network, best.config.epochs), seed) for seed in best.seeds))
+        for name, network in siblings(best.config.network, plan.space).items()
+    ]
+    without = [Networks(NO_REGRESSORS, best.members, regressors=False)] if block.panel.regressors else []
+    methods = [*chosen, *architectures, *without, *map(BaselineMethod, plan.baselines)]
+    # Networks go first, since their jobs are the longest.
+    contest = Contest(runner, sorted(methods, key=lambda each: not isinstance(each, Networks))).run("test")
 
-    # Only the chosen methods must work. An architecture that fails at the winner's settings is left out.
-    chosen = ("best_config", "ensemble")
-    seeds = {
-        name: networks.of(members) for name, members in methods.items() if name in chosen or networks.usable(members)
+    # An architecture that fails at the winner's settings is left out. Every other method must work.
+    forecasts = {
+        each.name: contest.forecast(each) for each in methods if each not in architectures or contest.works(each)
     }
-    if plain.jobs:
-        seeds[NO_REGRESSORS] = plain.of(best.members)
-    found = {name: combined(each) for name, each in seeds.items()} | baselines.forecasts()
-    recommended = blended(found, selection.weights)
-    forecasts = {name: found[name] for name in chosen} | {"recommended": recommended} | found
-    evaluation = evaluate(runner.task.protocol.metric, block, selection, forecasts, seeds, baselines.fallbacks())
-    return evaluation, forecasts | selection.calibration.bounds(block, recommended, DEFAULT_LEVELS)
+    forecasts[RECOMMENDED] = selection.calibration.with_intervals(block, forecasts[RECOMMENDED], DEFAULT_LEVELS)
+    columns = {name: each.point for name, each in forecasts.items()}
+    evaluation = evaluate(runner.task.protocol.metric, block, selection, forecasts)
+    return evaluation, columns | forecasts[RECOMMENDED].interval_columns(DEFAULT_LEVELS)
+
+
+def recommended_method(selection: Selection) -> Method:
+    def named(name: str) -> Method:
+        return Networks(ENSEMBLE, selection.members) if name == ENSEMBLE else BaselineMethod(name)
+
+    return Blend(RECOMMENDED, tuple((named(name), weight) for name, weight in selection.weights.items()))

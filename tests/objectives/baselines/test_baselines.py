@@ -5,7 +5,7 @@ from statsforecast import models
 
 from lstmsweep.objectives import BASELINES, default_baselines
 from lstmsweep.objectives.baselines.catalogue import baseline_forecasts
-from lstmsweep.objectives.baselines.statsforecast_models import model_named
+from lstmsweep.objectives.baselines.statsforecast_models import QuickETS
 
 
 @pytest.mark.parametrize(
@@ -26,16 +26,27 @@ def test_simple_baselines(name, expected):
     assert fallbacks == 0
 
 
-@pytest.mark.parametrize(("name", "model"), [("theta", models.DynamicOptimizedTheta), ("ets", models.AutoETS)])
+@pytest.mark.parametrize(
+    ("name", "model"),
+    [
+        ("theta", models.DynamicOptimizedTheta(4)),
+        ("ets", models.AutoETS(4)),
+        ("ces", models.AutoCES(4)),
+        ("arima", models.AutoARIMA(season_length=4)),
+        ("imapa", models.IMAPA()),
+    ],
+)
 def test_fitted_baselines_are_those_of_statsforecast(name, model):
-    rows = quarters(3)
-    expected = [model(season_length=4).forecast(row[:-4], 4)["mean"] for row in rows]
-    np.testing.assert_allclose(baseline_forecasts(name, split_of(panel_of(rows, 4), 4).test)[0], expected, rtol=0.01)
+    rows = quarters(2)
+    rows *= 700 / rows[:, :-4].max(axis=1, keepdims=True)  # Of the size that we rescale to, so the fits are the same.
+    forecasts, fallbacks = baseline_forecasts(name, split_of(panel_of(rows, 4), 4).test)
+    np.testing.assert_allclose(forecasts, [model.forecast(row[:-4], 4)["mean"] for row in rows], rtol=1e-6)
+    assert fallbacks == 0
 
 
 def test_the_quicker_ets_fits_and_rolls_exactly_as_statsforecast_does():
     for row in quarters(4):
-        ours, theirs = model_named("AutoETS", season_length=4), models.AutoETS(4).fit(row[:-4])
+        ours, theirs = QuickETS(4), models.AutoETS(4).fit(row[:-4])
         ours.fit(row[:-4])
         np.testing.assert_array_equal(ours.predict(4)["mean"], theirs.predict(4)["mean"])
         np.testing.assert_array_equal(ours.forward(row, 4)["mean"], theirs.forward(row, 4)["mean"])
@@ -48,7 +59,8 @@ def test_no_baseline_sees_past_its_origin(name):
     changed = rows.copy()
     changed[:, 26:] *= -3
     blocks = [split_of(panel_of(each, 4), 2, test=8, step=2).test for each in (rows, changed)]
-    before, after = (baseline_forecasts(name, block)[0] for block in blocks)
+    (before, fallbacks), (after, _) = (baseline_forecasts(name, block) for block in blocks)
+    assert fallbacks == 0
     early = blocks[0].origins <= 26
     assert early.sum() == 4
     np.testing.assert_array_equal(before[early], after[early])

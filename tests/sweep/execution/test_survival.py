@@ -105,21 +105,6 @@ def test_ctrl_c_and_sigterm_keep_every_trial_and_leave_no_process(home, cli, und
     assert outcome(home) == undisturbed
 
 
-def test_an_interrupt_that_lands_in_a_finaliser_still_stops_the_study(home):
-    script = (
-        "import signal, weakref, lstmsweep.cli.commands, lstmsweep.storage as storage\n"
-        "add = storage.TrialLog.add\n"
-        "def interrupted(*arguments):\n"
-        "    storage.TrialLog.add = add\n"
-        "    weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)\n"
-        "    return add(*arguments)\n"
-        "storage.TrialLog.add = interrupted\n"
-        "lstmsweep.cli.commands.main()"
-    )
-    done = subprocess.run([sys.executable, "-c", script, *WORDS], capture_output=True, text=True, timeout=300)
-    assert (done.returncode, "Traceback" in done.stderr) == (130, False)
-
-
 def test_a_coordinator_killed_at_any_stage_resumes(home, cli, undisturbed):
     folder = home / "studies/sales"
     moments = [

@@ -1,0 +1,79 @@
+"""A method is anything that gives forecasts: some networks, a baseline, or a blend of other methods.
+
+It says which jobs it needs, and makes its forecast from their results. So a study treats all of them alike.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from .baselines.catalogue import BASELINES
+from .data.blocks import Block
+from .jobs import Arrays, BaselineJob, Job, NetworkJob
+from .scoring.forecast import Forecast
+from .selection.results import Member
+
+ResultOf: TypeAlias = Callable[[Job], Arrays]
+
+_JOBS_PER_FITTED_BASELINE = 32
+_VALUES_PER_SIMPLE_JOB = 2_000_000
+
+
+@dataclass(frozen=True)
+class Method(ABC):
+    name: str
+    """Its column in a table of forecasts, and its key in the summary."""
+
+    @abstractmethod
+    def jobs(self, block: Block) -> list[Job]: ...
+
+    @abstractmethod
+    def forecast(self, block: Block, result_of: ResultOf) -> Forecast: ...
+
+
+@dataclass(frozen=True)
+class Networks(Method):
+    """The median of some networks, each trained on the values before the block."""
+
+    members: tuple[Member, ...]
+    regressors: bool = True
+
+    def jobs(self, block: Block) -> list[Job]:
+        return [
+            NetworkJob(each.config.network, (each.config.epochs,), each.seed, self.regressors) for each in self.members
+        ]
+
+    def forecast(self, block: Block, result_of: ResultOf) -> Forecast:
+        return Forecast.median_of([result_of(job)["forecasts"][0] for job in self.jobs(block)])
+
+
+@dataclass(frozen=True)
+class BaselineMethod(Method):
+    """The entry of `BASELINES` with this name."""
+
+    def jobs(self, block: Block) -> list[Job]:
+        """The series are shared out in parts that do not depend on the number of workers."""
+        scored, values = np.unique(block.series), len(block.panel.values)
+        count = _JOBS_PER_FITTED_BASELINE if BASELINES[self.name].fitted else 1 + values // _VALUES_PER_SIMPLE_JOB
+        parts = np.array_split(scored, min(count, len(scored)))
+        return [BaselineJob(self.name, int(part[0]), int(part[-1]) + 1) for part in parts]
+
+    def forecast(self, block: Block, result_of: ResultOf) -> Forecast:
+        parts = [result_of(job) for job in self.jobs(block)]
+        fallbacks = sum(int(part["fallbacks"]) for part in parts)
+        return Forecast(np.concatenate([part["forecasts"] for part in parts]), fallbacks=fallbacks)
+
+
+@dataclass(frozen=True)
+class Blend(Method):
+    shares: tuple[tuple[Method, float], ...]
+    """Each method with its weight. The weights add up to 1."""
+
+    def jobs(self, block: Block) -> list[Job]:
+        return [job for method, _ in self.shares for job in method.jobs(block)]
+
+    def forecast(self, block: Block, result_of: ResultOf) -> Forecast:
+        return Forecast.blend_of((method.forecast(block, result_of), weight) for method, weight in self.shares)
