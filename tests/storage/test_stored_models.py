@@ -1,0 +1,24 @@
+"""Models of every kind that format 1 can hold still give their forecasts. `make.py`, beside them, made them."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import lstmsweep
+
+MODELS = sorted(path.parent for path in (Path(__file__).parents[1] / "stored").glob("*/models/*/forecasts.csv"))
+
+
+def test_the_stored_models_cover_every_kind():
+    words = {word for folder in MODELS for word in folder.name.split("-")}
+    assert words >= {"global", "category", "series", "direct", "recursive", "window", "log", "minmax"}
+    assert words >= {"single", "stacked", "bidirectional"}
+
+
+@pytest.mark.parametrize("folder", MODELS, ids=lambda folder: folder.name)
+def test_a_stored_model_gives_the_forecasts_of_its_release(folder, tmp_path):
+    future, out = next(folder.glob("future.csv"), None), tmp_path / "forecasts.csv"
+    lstmsweep.load_model(folder / "model").forecast(folder / "data.csv", future=future, out=out, jobs=1, quiet=True)
+    # Another processor rounds float32 differently.
+    pd.testing.assert_frame_equal(pd.read_csv(out), pd.read_csv(folder / "forecasts.csv"), rtol=1e-5)
