@@ -1,21 +1,21 @@
 """The jobs behind a saved model: train and keep the weights; forecast with kept weights."""
 
 import tempfile
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from lstmsweep.search_spaces import Network
-
-from .data.arrays import Float32s
-from .jobs import Arrays, Job, Task
+from .jobs import Arrays, Job
+from .networks.fitted import FittedNetwork
 from .selection.results import Member
+from .task import Task
 
 
 @dataclass(frozen=True)
 class FitJob(Job):
-    """The weights of each of a member's networks, in the order of `scope_groups`, and the first as a `.keras` file."""
+    """Train a member. It gives a row of weights for each of `Task.groups`, and a `.keras` file with the first row."""
 
     member: Member
 
@@ -23,26 +23,26 @@ class FitJob(Job):
         from .networks.keras_model import with_weights
 
         config = self.member.config
-        student = task.student(config.network)
-        weights = np.concatenate([each.weights[0] for each in student.train(self.member.seed, [config.epochs])])
+        learner = task.learner(config.network)
+        trained = learner.train(self.member.seed, [config.epochs])
+        weights = np.concatenate([each.network.weights[0] for each in trained])
         with tempfile.TemporaryDirectory() as directory:
             path = Path(directory, "network.keras")
-            with_weights(student.shape, weights[0]).save(path)
+            with_weights(learner.shape, weights[0]).save(path)
             return {"weights": weights, "keras": np.fromfile(path, np.uint8)}
 
 
 @dataclass(frozen=True, eq=False)
 class PredictJob(Job):
-    """The block's forecasts from the weights of each of its scope's groups. Its result is never stored."""
+    """A saved network's forecasts of the block. They are never stored, so the `repr` need not show the network."""
 
-    network: Network
-    weights: Float32s = field(repr=False)
-    places: list[int] = field(repr=False)
-    """The row of `weights` for each group. Picking them here would copy a model that may hold thousands."""
+    network: FittedNetwork = field(repr=False)
+
+    @property
+    def programs(self) -> Hashable:
+        return self.network.graph
 
     def perform(self, task: Task) -> Arrays:
-        forecaster, block = task.forecaster(self.network), task.block
-        forecasts = np.full((1, len(block), block.horizon), np.nan)
-        for lanes, keys in forecaster.lane_groups():
-            rows, forecasts[:, rows] = forecaster.forecast(keys, self.weights[None, self.places[lanes]], block)
+        forecasts = np.full((1, len(task.block), task.block.horizon), np.nan)
+        task.forecaster(self.network).fill(forecasts, task.block)
         return {"forecasts": forecasts[0]}

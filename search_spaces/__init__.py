@@ -6,6 +6,8 @@ from .errors import InputError, StudyError, matching, one_of
 from .metrics import METRICS, REPORTED_METRICS, Metric
 from .options import Option, Options, as_given, choice, comma_list, flag, option, repeated, switch
 from .overrides import overridden, parse_config
+from .scalings import SCALINGS, Scaling
+from .scopes import SCOPES, Scope
 from .settings import SETTINGS, Names, Numbers
 from .space import Range, Space, in_turns
 
@@ -15,6 +17,8 @@ __all__ = [
     "DEFAULT_TRIALS",
     "METRICS",
     "REPORTED_METRICS",
+    "SCALINGS",
+    "SCOPES",
     "SETTINGS",
     "Config",
     "InputError",
@@ -25,6 +29,8 @@ __all__ = [
     "Option",
     "Options",
     "Range",
+    "Scaling",
+    "Scope",
     "Space",
     "StudyError",
     "Value",

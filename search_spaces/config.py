@@ -24,7 +24,7 @@ ARCHITECTURES = {
 
 @dataclass(frozen=True, order=True)
 class Network:
-    """A config without its epochs: one training run, whose curve scores every epochs value on the way."""
+    """A config without its epochs. It takes one training run: a run of 24 epochs is scored after 6 and 12 too."""
 
     architecture: str
     units: int
@@ -37,7 +37,7 @@ class Network:
     scaling: str = "window"
 
     def __post_init__(self) -> None:
-        # Depth means nothing to the other architectures, and must not make one network look like two.
+        # Only a stack has a depth. Two single LSTMs that differ in nothing else must be equal, and be trained once.
         if not ARCHITECTURES[self.architecture].stacked:
             object.__setattr__(self, "depth", 1)
 

@@ -1,9 +1,11 @@
-"""What a study takes unless it is told otherwise, above all the space that fits a panel's shape."""
+"""A study's defaults, above all the search space that fits a panel's shape."""
 
 import math
 
 from .config import ARCHITECTURES, Network
 from .metrics import METRICS
+from .scalings import SCALINGS
+from .scopes import SCOPES
 from .settings import SETTINGS, Numbers
 from .space import Range, Space
 
@@ -20,27 +22,29 @@ def default_space(
 
     A `grid` varies architecture, units, window and epochs alone.
     """
-    # A network on logs aims at a median, which is not what a squared error rewards.
-    logs = positive and METRICS[loss].power == 1 and not grid
-    alone = scope == "series"
+    usual = SCOPES[scope]
+    scalings = tuple(name for name, scaling in SCALINGS.items() if scaling.suits(positive, METRICS[loss]))
     return Space(
         {
             "architecture": tuple(ARCHITECTURES),
-            "units": (8, 16, 32) if alone else (16, 32, 64),
+            "units": usual.units,
             "window": _windows(horizon, season, length),
-            "epochs": (5, 10, 20, 40, 80) if alone else _epochs(values, length / horizon),
+            "epochs": usual.epochs or _epochs(values, length / horizon),
             "learning_rate": (Network.learning_rate,) if grid else Range(0.002, 0.012, log=True),
-            "batch_size": (16 if alone else Network.batch_size,),
+            "batch_size": (usual.batch_size,),
             "dropout": (Network.dropout,),
             "depth": (Network.depth,),
             "loss": (loss,),
-            "scaling": ("window", "log") if logs else ("window",),
+            "scaling": (Network.scaling,) if grid else scalings,
         }
     )
 
 
 def _windows(horizon: int, season: int, length: int) -> tuple[int, ...]:
-    """Three windows, from about one horizon (at least two seasons) to three times that."""
+    """Three windows, from about one horizon (at least two seasons) to three times that.
+
+    Monthly data with a horizon of 18 gets 24, 48 and 72.
+    """
     if season == 1:
         windows = [min(max(4, horizon * 2 // 3), 16) * multiple for multiple in (1, 2, 3)]
     elif season <= _LONGEST_REPEATED_SEASON:
@@ -53,6 +57,9 @@ def _windows(horizon: int, season: int, length: int) -> tuple[int, ...]:
 
 
 def _epochs(values: int, horizons: float) -> tuple[int, ...]:
-    """More data takes longer to overfit, about as the root of its size. Series of few horizons take half as long."""
+    """Five values to try. More data takes longer to overfit, so they grow with the square root of its size.
+
+    For 10,000 values they are 6, 12, 24, 36 and 48. Series that are shorter than three horizons get half as many.
+    """
     longest = min(max(8, 8 * round(math.sqrt(values) / (16 if horizons >= 3 else 32))), 80)
     return tuple(longest * eighths // 8 for eighths in (1, 2, 4, 6, 8))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from .config import ARCHITECTURES, Value
 from .errors import InputError, one_of
 from .metrics import METRICS
+from .scalings import SCALINGS
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Numbers:
     high: float
     whole: bool = True
     log: bool = True
-    """Whether ratios matter more than differences."""
+    """Whether ratios matter more than differences, as they do for units: 8 to 16 is as big a step as 64 to 128."""
 
     def parse(self, key: str, value: object) -> int | float:
         try:
@@ -44,5 +45,5 @@ SETTINGS: dict[str, Names | Numbers] = {
     "dropout": Numbers(0, 0.9, whole=False, log=False),
     "depth": Numbers(1, 8, log=False),
     "loss": Names(tuple(METRICS)),
-    "scaling": Names(("window", "log", "minmax")),
+    "scaling": Names(tuple(SCALINGS)),
 }

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from lstmsweep.objectives import ENDS, SCOPES, STRATEGIES, Calendar, Calibration, Member, StudyProtocol, block_length
-from lstmsweep.search_spaces import METRICS, InputError, parse_config
+from lstmsweep.objectives import ENDS, STRATEGIES, Calendar, Calibration, Member, StudyProtocol, block_length
+from lstmsweep.search_spaces import METRICS, SCOPES, InputError, parse_config
 
 _CALIBRATED_LEVELS = 103
 

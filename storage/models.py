@@ -1,4 +1,7 @@
-"""A saved model's folder: `manifest.json`, a `.keras` file for each member, and every network's weights."""
+"""A saved model's folder: `manifest.json`, a `.keras` graph for each member, the weights, and the series' scales.
+
+The folder says all that its networks read and compute, so loading it does not depend on the recipe that trained it.
+"""
 
 import hashlib
 import math
@@ -7,22 +10,43 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from lstmsweep.objectives import BASELINES, Calendar, Calibration, Encoding, Float32s, Member, StudyProtocol
-from lstmsweep.search_spaces import InputError
+from lstmsweep.objectives import (
+    BASELINES,
+    Calendar,
+    Calibration,
+    Encoding,
+    FittedNetwork,
+    Float32s,
+    Layout,
+    Member,
+    SavedGraph,
+    Scales,
+    StudyProtocol,
+    recipe_1_layout,
+)
+from lstmsweep.search_spaces import InputError, Scaling
 
 from .documents import blaming, has_keys, parsed, read_fields, write_document
 from .format_1_checks import check_members, check_protocol, require
 
-_MANIFEST, _WEIGHTS = "manifest.json", "weights.npz"
+_MANIFEST, _WEIGHTS, _SCALES = "manifest.json", "weights.npz", "scales.npz"
+_FORMAT_1_SCALINGS = {
+    "window": Scaling("none", "window"),
+    "log": Scaling("log", "window"),
+    "minmax": Scaling("none", "bounds", summaries=False),
+}
+"""What these names meant in format 1, whatever a later recipe makes of them."""
 
 
 @dataclass(frozen=True)
 class Manifest:
     description: str
     recipe: int
+    """For the record. Forecasting does not depend on it."""
     protocol: StudyProtocol
     calendar: Calendar
     members: tuple[Member, ...]
@@ -39,13 +63,17 @@ class Manifest:
     categories: dict[str, str]
     """Each series' category, where the networks depend on it, for data that does not give it."""
     versions: dict[str, str]
+    layouts: tuple[Layout, ...] = ()
+    """For each member, what its graph reads and what its outputs mean."""
+    series: tuple[str, ...] = ()
+    """The id of each row of the scales."""
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each other file of the model."""
 
 
 def is_model_file(path: Path) -> bool:
     """Whether `path` has the name of one of a model's files, and lies in a model's folder."""
-    named = re.fullmatch(r"manifest\.json|weights\.npz|network-\d+\.keras", path.name.lower())
+    named = re.fullmatch(r"manifest\.json|(weights|scales)\.npz|network-\d+\.keras", path.name.lower())
     return bool(named) and has_keys(path.with_name(_MANIFEST), "format", "members", "files")
 
 
@@ -64,17 +92,21 @@ def refuse_foreign(path: Path) -> None:
         )
 
 
-def write_model(path: Path, manifest: Manifest, weights: Sequence[Float32s], keras_files: Sequence[bytes]) -> Manifest:
-    """The folder is built aside, so a failure leaves an earlier model as it was."""
+def write_model(
+    path: Path, manifest: Manifest, weights: Sequence[Float32s], keras_files: Sequence[bytes], scales: Scales
+) -> tuple[Manifest, list[FittedNetwork]]:
+    """Save a model, and give what `read_model` would. It is built aside, so a failure leaves an earlier one whole."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as aside:
         new, old = Path(aside, "new"), Path(aside, "old")
         new.mkdir()
         for index, content in enumerate(keras_files):
-            (new / f"network-{index}.keras").write_bytes(content)
+            (new / _keras_name(index)).write_bytes(content)
         np.savez(new / _WEIGHTS, *weights, allow_pickle=False)
-        manifest = replace(manifest, files={file.name: _checksum(file) for file in sorted(new.iterdir())})
+        np.savez(new / _SCALES, allow_pickle=False, **scales.columns)
+        files = {file.name: _checksum(file) for file in sorted(new.iterdir())}
+        manifest = replace(manifest, series=scales.ids, files=files)
         write_document(new / _MANIFEST, manifest)
         refuse_foreign(path)
         try:
@@ -84,21 +116,43 @@ def write_model(path: Path, manifest: Manifest, weights: Sequence[Float32s], ker
         finally:
             if old.exists() and not path.exists():
                 old.rename(path)
-    return manifest
+    return manifest, _networks(manifest, weights, keras_files, scales)
 
 
-def read_model(path: Path) -> tuple[Manifest, list[Float32s]]:
-    """The manifest, and each member's weights as (keys, weights)."""
+def read_model(path: Path) -> tuple[Manifest, list[FittedNetwork]]:
+    """The manifest, and the network of each member."""
     manifest = _manifest(path)
-    for name in dict.fromkeys([_WEIGHTS, *manifest.files]):
+    unknown = [name for layout in manifest.layouts for name in layout.unknown_names()]
+    if unknown := unknown + [name for name in manifest.baseline_weights if name not in BASELINES]:
+        raise InputError(f'{path} uses "{unknown[0]}", which came with a newer lstmsweep. Upgrade lstmsweep.')
+    keras_names = [_keras_name(index) for index in range(len(manifest.members))]
+    for name in dict.fromkeys([_WEIGHTS, *keras_names, *manifest.files]):
         file = path / Path(name).name
         if not file.is_file() or _checksum(file) != manifest.files.get(name):
             raise InputError(f"{file} is missing or damaged. Export the model again.")
-    with np.load(path / _WEIGHTS, allow_pickle=False) as arrays:
-        weights = list(arrays.values())
-    if [len(each) for each in weights] != [len(manifest.keys)] * len(manifest.members):
+    weights = list(_arrays(path / _WEIGHTS).values())
+    if [len(each) for each in weights] != [len(manifest.keys)] * len(manifest.layouts):
         raise InputError(f"{path / _MANIFEST} is damaged: it does not match the weights. Export the model again.")
-    return manifest, weights
+    scales = Scales(manifest.series, _arrays(path / _SCALES) if manifest.series else {})
+    return manifest, _networks(manifest, weights, [(path / name).read_bytes() for name in keras_names], scales)
+
+
+def _networks(
+    manifest: Manifest, weights: Sequence[Float32s], keras_files: Sequence[bytes], scales: Scales
+) -> list[FittedNetwork]:
+    return [
+        FittedNetwork(SavedGraph.read(file), layout, manifest.encoding, scales, manifest.keys, rows[None])
+        for file, layout, rows in zip(keras_files, manifest.layouts, weights, strict=True)
+    ]
+
+
+def _keras_name(member: int) -> str:
+    return f"network-{member}.keras"
+
+
+def _arrays(path: Path) -> dict[str, Any]:
+    with np.load(path, allow_pickle=False) as arrays:
+        return dict(arrays)
 
 
 def _checksum(path: Path) -> str:
@@ -114,9 +168,19 @@ def _manifest(path: Path) -> Manifest:
     fields = read_fields(path / _MANIFEST)
     with blaming(path / _MANIFEST):
         manifest = parsed(fields, Manifest)
-        if fields["format"] == 1:
-            _check_format_1(manifest)
-    return manifest
+        return _migrated(manifest) if fields["format"] == 1 else manifest
+
+
+def _migrated(manifest: Manifest) -> Manifest:
+    """A manifest of format 1, with the inputs that its networks were trained on.
+
+    It saved no scales, and fitted them to the data that it forecast. It still does: to it, every series is new.
+    """
+    _check_format_1(manifest)
+    season, steps = manifest.calendar.season, manifest.protocol.outputs
+    networks = [member.config.network for member in manifest.members]
+    layouts = [recipe_1_layout(_FORMAT_1_SCALINGS[each.scaling], each.window, season, steps) for each in networks]
+    return replace(manifest, layouts=tuple(layouts))
 
 
 def _check_format_1(manifest: Manifest) -> None:

@@ -1,14 +1,15 @@
 """A linear model on the inputs that a network reads, so that the LSTM gets no credit for what a regression would do."""
 
-from dataclasses import replace
-
 import numpy as np
+
+from lstmsweep.search_spaces import Scaling
 
 from ..data.arrays import Floats, Ints, ratio
 from ..data.blocks import Block
 from ..features.encoding import Encoding
-from ..features.history import History
-from ..features.windows import Inputs, Windows
+from ..features.history import Context, History
+from ..features.layout import Inputs
+from ..features.recipe_1 import recipe_1_layout
 
 _RECENT_ORIGINS = 2000
 _PENALTIES = np.logspace(-4, 1, 6)
@@ -24,7 +25,7 @@ def linear(block: Block) -> Floats:
 
 def _one_series(block: Block) -> Floats:
     training, horizon = block.training, block.horizon
-    history = History(block.panel, Encoding.fit(training, "series"))
+    history = History(block.panel, Encoding.fit(training))
     origins = history.usable_origins[0]
     origins = origins[origins < block.starts[0]][-_RECENT_ORIGINS:]
     past, now = _inputs(history, block, origins)
@@ -40,19 +41,23 @@ def _one_series(block: Block) -> Floats:
 def _inputs(history: History, block: Block, trained_on: Ints) -> list[Inputs]:
     """The windows at the origins that are trained on, and at the block's.
 
-    Every window takes the training values' mean and scale, so that an effect of fixed size is a fixed weight.
+    Every window is scaled by the mean and volatility of all the training values. So a promotion that always adds 10
+    units adds the same scaled amount in every window, and one coefficient can learn it.
     """
     season = block.panel.season
-    windows = Windows(max(2 * season, 8), season, block.horizon, history.encoding, own_scale=0)
+    layout = recipe_1_layout(Scaling("none", "history"), max(2 * season, 8), season, block.horizon)
     fitted, *contexts = (
-        history.at(np.zeros_like(origins), origins, windows.window, windows.outputs)
+        Context(history, np.zeros_like(origins), origins, layout.window, layout.steps)
         for origins in (block.starts, trained_on, block.origins)
     )
-    return [windows.inputs(replace(each, mean=fitted.mean, volatility=fitted.volatility)) for each in contexts]
+    for context in contexts:
+        context.summaries.update({name: fitted.summaries[name] for name in ("mean", "volatility")})
+    return [layout.inputs(context) for context in contexts]
 
 
 def _features(inputs: Inputs, step: int) -> Floats:
-    return np.column_stack([np.ones(len(inputs.centre)), inputs.sequence[:, -1] / 4, inputs.guides[:, step]])
+    sequence, guides = inputs.arrays["sequence"], inputs.arrays["guides"]
+    return np.column_stack([np.ones(len(sequence)), sequence[:, -1] / 4, guides[:, step]])
 
 
 def _ridge(features: Floats, targets: Floats) -> Floats:

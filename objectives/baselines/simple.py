@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..data.arrays import Floats, Ints
+from ..data.arrays import Floats, Ints, lagged
 from ..data.blocks import Block
-from ..features.running_statistics import lagged, latest, running_mean, trailing_mean
+from ..features.running_statistics import latest, running_mean, trailing_mean
 
 _LOCAL_CHANGES = 3
 

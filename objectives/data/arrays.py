@@ -1,4 +1,4 @@
-"""Array types, and operations on many ragged runs of one flat array."""
+"""Array types, and operations on runs of different lengths that lie end to end in one flat array."""
 
 from typing import Any, TypeAlias
 
@@ -13,14 +13,21 @@ Texts: TypeAlias = NDArray[np.object_]
 
 
 def offsets_of(lengths: Ints) -> Ints:
-    """Where each run starts in the flat array, and where the last one ends."""
+    """Where each run starts in the flat array, and where the last one ends: lengths 2, 3 give 0, 2, 5."""
     return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """`arange(start, start + length)` for every pair, end to end."""
+    """`arange(start, start + length)` for every pair, end to end: starts 0, 7 and lengths 2, 3 give 0, 1, 7, 8, 9."""
     offsets = offsets_of(lengths)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
+def lagged(values: Floats, offsets: Ints, lag: int) -> Floats:
+    """The value `lag` positions earlier in the same run, or NaN."""
+    earlier = np.roll(values, lag)
+    earlier[ranges(offsets[:-1], np.minimum(np.diff(offsets), lag))] = np.nan
+    return earlier
 
 
 def ratio(top: Floats | Ints, bottom: Floats | Ints, otherwise: float = np.nan) -> Floats:

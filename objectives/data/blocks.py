@@ -1,12 +1,15 @@
-"""A block: the end of every series, to be forecast from rolling origins."""
+"""A block: the end of every series, to be forecast from rolling origins.
+
+Take a series of 20 values, a block of the last 6 and a horizon of 4. The block starts at 14. It may have the origins
+14 and 16: the first forecast knows 14 values and covers the next 4, and the second knows 16 and covers the last 4.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..features.running_statistics import lagged
-from .arrays import Floats, Ints, group_means
+from .arrays import Floats, Ints, group_means, lagged
 from .panel import Panel
 
 
@@ -69,7 +72,10 @@ class Block:
 
 
 def naive_errors(panel: Panel) -> dict[int, Floats]:
-    """Each series' mean size and mean square of the change over one season, or over one step if it is shorter."""
+    """Each series' mean absolute (power 1) and mean squared (power 2) change over one season.
+
+    A series that has no two values a season apart gets its change over one step.
+    """
     owners = panel.owners
 
     def mean_change(lag: int, power: int) -> Floats:

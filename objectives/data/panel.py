@@ -1,9 +1,15 @@
-"""Series of one frequency, as one flat array plus offsets, so that one long series pads no other."""
+"""Series of one frequency, as one flat array plus offsets, so that one long series pads no other.
+
+The series (5, 6) and (7, 8, 9) have the values 5, 6, 7, 8, 9 and the offsets 0, 2, 5. A position counts from the start
+of its own series. A tick counts the calendar's steps, so values of the same date have the same tick.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+
+from lstmsweep.search_spaces import Scope
 
 from .arrays import Floats, Ints, Texts, offsets_of, ranges
 from .calendars import Calendar
@@ -65,8 +71,18 @@ class Panel:
         names = sorted(set(self.categories))
         return names, np.searchsorted(np.array(names, dtype=object), self.categories)
 
+    def groups(self, scope: Scope) -> dict[str, Ints]:
+        """The series of each of the scope's networks, by the network's key: "all", a category or an id."""
+        groups: dict[str, list[int]] = {}
+        for index, key in enumerate(map(scope.key, self.ids, self.categories)):
+            groups.setdefault(key, []).append(index)
+        return {key: np.array(series) for key, series in groups.items()}
+
     def lookup(self, values: Floats, series: Ints, firsts: Ints, width: int = 1) -> Floats:
-        """From an array laid out like this panel's values, a row of `width` from each first position; NaN outside."""
+        """For each series and first position, a row of `width` from `values`, which is laid out like the panel's own.
+
+        What lies outside the series is NaN: from (7, 8, 9), a row of 3 from position -1 is NaN, 7, 8.
+        """
         series, firsts, steps = series[..., None], firsts[..., None], np.arange(width)
         rows = values.take(self.offsets[series] + firsts + steps, mode="clip")
         rows[(steps < -firsts) | (steps >= self.lengths[series] - firsts)] = np.nan

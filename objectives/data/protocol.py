@@ -1,11 +1,10 @@
-"""The rules that a study's scores are comparable under."""
+"""How a study trains and scores. Two scores can be compared only if they share these rules."""
 
 from dataclasses import dataclass
 
 RECIPE = 1
 """The version of the training recipe. Raise it with any change that moves a score, so that no study mixes two."""
 
-SCOPES = ("global", "category", "series")
 STRATEGIES = ("direct", "recursive")
 ENDS = ("shared", "shared-by-most", "own")
 

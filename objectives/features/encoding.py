@@ -14,7 +14,10 @@ _MOST_CATEGORIES = 16
 
 @dataclass(frozen=True)
 class Column:
-    """One input made from a regressor: its number, its flag, or whether it has one of its labels."""
+    """One number that is read from a regressor.
+
+    A price is one column, and so is a flag of 0 or 1. A regressor with the labels "tv" and "radio" is two flags.
+    """
 
     regressor: str
     known: bool
@@ -33,13 +36,14 @@ class Column:
 class Encoding:
     columns: tuple[Column, ...] = ()
     cycles: tuple[int, ...] = ()
-    """The number of places in each cycle of the calendar that is read."""
+    """The length of each cycle of the calendar that is read, such as 7 for the day of the week."""
     categories: tuple[str, ...] = ()
 
     @classmethod
-    def fit(cls, training: Panel, scope: str, regressors: bool = True) -> "Encoding":
+    def fit(cls, training: Panel, categories: bool = False) -> "Encoding":
+        """The encoding of what `training` holds. Its categories are read only if `categories` says so."""
         columns: list[Column] = []
-        for each in training.regressors if regressors else ():
+        for each in training.regressors:
             seen = np.unique(each.values[~np.isnan(each.values)])
             if each.labels:
                 columns += [
@@ -51,7 +55,7 @@ class Encoding:
         longest = int(training.lengths.argmax())
         places = _places(training, training.starts[longest] + np.arange(training.lengths[longest]))
         cycles = tuple(size for size, place in places.items() if np.sum(np.diff(place) < 0) >= 2)
-        return cls(tuple(columns), cycles, _largest_categories(training) if scope == "global" else ())
+        return cls(tuple(columns), cycles, _largest_categories(training) if categories else ())
 
     def category_codes(self, panel: Panel) -> Ints:
         """Each series' index among the categories that are read, or -1."""
@@ -59,12 +63,15 @@ class Encoding:
         return np.array([self.categories.index(name) if name in self.categories else -1 for name in names])[codes]
 
     def category_inputs(self, codes: Ints) -> Float32s:
-        """A flag for each category, less their mean. All zeros stands for an unknown category."""
+        """A flag for each category, less their mean: (0.5, -0.5) for the first of two, and (0, 0) if it is unknown."""
         flags = codes[:, None] == np.arange(len(self.categories))
         return np.asarray(flags - flags.any(axis=1, keepdims=True) / max(1, len(self.categories)), np.float32)
 
     def calendar_inputs(self, panel: Panel, ticks: Ints) -> Float32s:
-        """Each tick's place in each cycle, on a new last axis: a flag for each weekday, or a point on a circle."""
+        """Each tick's place in each cycle, on a new last axis.
+
+        A short cycle, such as a week, has a flag for each place. A longer one has a sine and a cosine.
+        """
         if not self.cycles:
             return np.empty((*ticks.shape, 0), np.float32)
         distinct, index = shared_ticks(ticks)

@@ -1,60 +1,54 @@
-"""What is known of a series at an origin: its recent values, and running summaries of everything before them."""
+"""What is known of a series at an origin: its recent values, and running summaries of everything before them.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+Each part is worked out when a named input first asks for it, so a network pays only for the inputs that it reads.
+"""
+
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..data.arrays import Float32s, Floats, Ints
+from ..data.arrays import Float32s, Floats, Ints, lagged
 from ..data.blocks import naive_errors
 from ..data.panel import Panel
 from .encoding import Encoding
-from .log_scale import LogScale
-from .running_statistics import lagged, latest, running_mean
+from .running_statistics import latest, running_mean
+from .scales import NO_SCALES, Scales
 from .summaries import running_summaries
-
-
-@dataclass(frozen=True)
-class Context:
-    """One row for each origin. Timelines run over the window and then the horizon."""
-
-    values: Floats
-    """A timeline, all gaps from the origin on."""
-    last: Floats
-    mean: Floats
-    drift: Floats
-    volatility: Floats
-    age: Floats
-    profiles: list[Floats]
-    """The usual deviations over the coming season: in all history, and in proportion to the recent level."""
-    regressors: list[Floats]
-    """A standardised timeline for each of the encoding's columns."""
-    category: Float32s
-    calendar: Callable[[Ints], Float32s]
-    """The calendar's inputs at these places of the timeline."""
-    logged: bool
+from .transforms import TRANSFORMS
 
 
 class History:
-    """A panel with its running summaries. None of them looks ahead, so any position can serve as an origin."""
+    """A panel with its running summaries. None of them looks ahead, so any position can serve as an origin.
 
-    def __init__(self, panel: Panel, encoding: Encoding, log: LogScale | None = None) -> None:
-        self.source, self.encoding, self.log = panel, encoding, log
-        self.panel = panel = log.applied(panel) if log else panel
-        self._last = latest(panel.values, panel.offsets)
-        self._summaries = running_summaries(panel, logged=log is not None)
-        self._categories = encoding.category_codes(panel)
-        self._regressors = [column.values(panel) for column in encoding.columns]
-        self._moments = [
-            (running_mean(each, panel.offsets), running_mean(each**2, panel.offsets)) for each in self._regressors
-        ]
+    `source` is the panel in its own units, and `panel` is the same after the transform. `scales` has their series.
+    """
+
+    def __init__(self, source: Panel, encoding: Encoding, scales: Scales = NO_SCALES, transform: str = "none") -> None:
+        self.source, self.encoding, self.scales = source, encoding, scales
+        self.transform = TRANSFORMS[transform](scales)
+        self.panel = replace(source, values=self.transform.applied(source.values, source.owners))
+        self.categories = encoding.category_codes(source)
+
+    @cached_property
+    def summaries(self) -> dict[str, Floats]:
+        last = latest(self.panel.values, self.panel.offsets)
+        return running_summaries(self.panel, self.transform) | {"last": last}
+
+    @cached_property
+    def regressors(self) -> list[tuple[Floats, Floats, Floats]]:
+        """For each column of the encoding: its values, their running mean, and the running mean of their squares."""
+        offsets, columns = self.panel.offsets, (column.values(self.panel) for column in self.encoding.columns)
+        return [(values, running_mean(values, offsets), running_mean(values**2, offsets)) for values in columns]
 
     @cached_property
     def usable_origins(self) -> tuple[Ints, Ints]:
-        """Every origin that has some change before it and a value right after it, and where each series' run starts."""
+        """The origins that can be trained on, series after series, and the offset at which each series' origins start.
+
+        Such an origin has a value right after it, and some change before it to give its window a scale.
+        """
         panel = self.panel
-        flat = np.flatnonzero(~np.isnan(panel.values) & (lagged(self._summaries["volatility"], panel.offsets, 1) > 0))
+        flat = np.flatnonzero(~np.isnan(panel.values) & (lagged(self.summaries["volatility"], panel.offsets, 1) > 0))
         runs = np.searchsorted(flat, panel.offsets)
         return flat - np.repeat(panel.offsets[:-1], np.diff(runs)), runs
 
@@ -63,43 +57,71 @@ class History:
         """The scales of MASE and RMSSE, in the series' own units."""
         return naive_errors(self.source)
 
-    def at(self, series: Ints, origins: Ints, window: int, horizon: int) -> Context:
-        panel, before = self.panel, self.panel.offsets[series] + origins - 1
-        first_ticks = (panel.starts[series] + origins - window)[:, None]
 
-        def timeline(values: Floats, known: bool = False) -> Floats:
-            rows = panel.lookup(values, series, origins - window, window + horizon)
-            if not known:
-                rows[:, window:] = np.nan
-            return rows
+@dataclass(eq=False)
+class Context:
+    """What a history knows at some origins. Every array has a row for each origin.
 
-        def now(summary: Floats) -> Floats:
-            return np.nan_to_num(summary[before, None].astype(np.float64))
+    A timeline runs over the window and then the horizon. With a window of 8 and a horizon of 3, its columns 0 to 7 are
+    the past, and 8 to 10 are to be forecast.
+    """
 
-        regressors: list[Floats] = []
-        for column, values, moments in zip(self.encoding.columns, self._regressors, self._moments, strict=True):
-            mean, square = map(now, moments)
+    history: History
+    series: Ints
+    origins: Ints
+    window: int
+    horizon: int
+
+    @cached_property
+    def values(self) -> Floats:
+        """A timeline, all gaps from the origin on. A recursive network writes its forecasts there."""
+        return self._timeline(self.history.panel.values, known=False)
+
+    @cached_property
+    def summaries(self) -> dict[str, Floats]:
+        """The last value, and the mean, drift and volatility of the whole past, each as a column."""
+        return {name: self._now(self.history.summaries[name]) for name in ("last", "mean", "drift", "volatility")}
+
+    @cached_property
+    def profiles(self) -> dict[str, Floats]:
+        """How far each step of the coming season tends to lie from the season's mean.
+
+        "usual" is the mean over all history. "recent" favours the last seasons, and grows with the series' level.
+        """
+        panel, summaries, profiles = self.history.panel, self.history.summaries, {}
+        for name, size in (("usual", np.ones(1)), ("recent", self._now(summaries["size"]))):
+            profile = panel.lookup(summaries[name], self.series, self.origins - panel.season, panel.season)
+            profile = np.where(np.isfinite(profile), profile, 0) * size
+            profiles[name] = profile - profile.mean(axis=1, keepdims=True)
+        return profiles
+
+    @cached_property
+    def regressors(self) -> list[Floats]:
+        """A timeline for each column of the encoding, less its mean so far and divided by its standard deviation.
+
+        A flag, or a column that has hardly varied, is divided by the size of its mean instead, or by 1 if that is more.
+        """
+        timelines: list[Floats] = []
+        for column, (values, *moments) in zip(self.history.encoding.columns, self.history.regressors, strict=True):
+            mean, square = map(self._now, moments)
             spread = np.sqrt(np.maximum(square - mean**2, 1e-10 * square))
             spread = np.where((spread > 1e-4 * np.abs(mean)) & (not column.flag), spread, np.maximum(np.abs(mean), 1))
-            regressors.append((timeline(values, column.known) - mean) / spread)
+            timelines.append((self._timeline(values, column.known) - mean) / spread)
+        return timelines
 
-        profiles: list[Floats] = []
-        if panel.season > 1:
-            for name, size in (("usual", np.ones(1)), ("recent", now(self._summaries["size"]))):
-                profile = panel.lookup(self._summaries[name], series, origins - panel.season, panel.season)
-                profile = np.where(np.isfinite(profile), profile, 0) * size
-                profiles.append(profile - profile.mean(axis=1, keepdims=True))
+    def calendar(self, columns: Ints) -> Float32s:
+        """The calendar's inputs at these columns of the timeline, as (origins, columns, inputs)."""
+        panel = self.history.panel
+        first_ticks = panel.starts[self.series] + self.origins - self.window
+        return self.history.encoding.calendar_inputs(panel, first_ticks[:, None] + columns)
 
-        return Context(
-            values=timeline(panel.values),
-            last=now(self._last),
-            mean=now(self._summaries["mean"]),
-            drift=now(self._summaries["drift"]),
-            volatility=now(self._summaries["volatility"]),
-            age=origins[:, None].astype(np.float64),
-            profiles=profiles,
-            regressors=regressors,
-            category=self.encoding.category_inputs(self._categories[series]),
-            calendar=lambda places: self.encoding.calendar_inputs(panel, first_ticks + places),
-            logged=self.log is not None,
-        )
+    def _timeline(self, values: Floats, known: bool) -> Floats:
+        rows = self.history.panel.lookup(values, self.series, self.origins - self.window, self.window + self.horizon)
+        if not known:
+            rows[:, self.window :] = np.nan
+        return rows
+
+    def _now(self, summary: Floats) -> Floats:
+        """A running summary as it stood at the last value before each origin, or 0 if it had none yet."""
+        before = self.history.panel.offsets[self.series] + self.origins - 1
+        return np.nan_to_num(summary[before, None].astype(np.float64))

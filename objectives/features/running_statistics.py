@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..data.arrays import Floats, Ints, ranges, ratio
+from ..data.arrays import Floats, Ints, lagged, ranges, ratio
 
 _CELLS_AT_ONCE = 1 << 20
 
 
 def running_sum(values: Floats, offsets: Ints, stride: int = 1, decay: float = 1.0) -> Floats:
-    """At each position, the sum of its value and of every `stride`-th one before it, each `decay` times the next."""
+    """At each position, the sum of its value and of every `stride`-th one before it, each `decay` times the next.
+
+    The values 1, 2, 3, 4 give 1, 3, 6, 10; with a stride of 2, they give 1, 2, 4, 6; with a decay of 0.5, 1, 2.5, ...
+    """
     sums = np.empty(len(values))
     lengths = np.diff(offsets)
     for rows, width in _similar_lengths(lengths):
@@ -40,13 +43,6 @@ def trailing_mean(values: Floats, offsets: Ints, span: int) -> Floats:
     return ratio(trailing_sum(np.where(seen, values, 0)), trailing_sum(seen.astype(np.float64)))
 
 
-def lagged(values: Floats, offsets: Ints, lag: int) -> Floats:
-    """The value `lag` positions earlier in the same series, or NaN."""
-    earlier = np.roll(values, lag)
-    earlier[ranges(offsets[:-1], np.minimum(np.diff(offsets), lag))] = np.nan
-    return earlier
-
-
 def latest(values: Floats, offsets: Ints, stride: int = 1) -> Floats:
     """Each gap filled with the latest value a whole number of strides before it, where there is one."""
     gaps = np.isnan(values)
@@ -69,7 +65,10 @@ def _accumulated(table: Floats, decay: float) -> Floats:
 
 
 def _similar_lengths(lengths: Ints) -> Iterator[tuple[Ints, int]]:
-    """Groups of series that fit one table with little padding, and each table's width."""
+    """Groups of series to be summed as the rows of one table, and each table's width.
+
+    The lengths in a group lie between the same two powers of 2, so less than half of its table is padding.
+    """
     sizes = np.frexp(lengths)[1]
     for size in np.unique(sizes[lengths > 0]):
         rows = np.flatnonzero(sizes == size)

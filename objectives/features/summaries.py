@@ -1,29 +1,38 @@
-"""At each position of a panel, summaries of its series up to there."""
+"""At each position of a panel, summaries of its series up to there. Saved models rely on what each one means.
+
+mean        the mean value
+drift       the mean change from one value to the next
+volatility  the mean size of those changes
+size        what the seasonal swing is in proportion to
+usual       at this place in the season, the mean distance of a value from the mean of the season that it ends
+recent      the same as a share of `size`, with each season counting 0.8 times as much as the one after it
+"""
 
 import numpy as np
 
-from ..data.arrays import Floats, ratio
+from ..data.arrays import Floats, lagged, ratio
 from ..data.panel import Panel
-from .running_statistics import lagged, latest, running_mean, trailing_mean
+from .running_statistics import latest, running_mean, trailing_mean
+from .transforms import Transform
 
 _PROFILE_DECAY = 0.8
 _VALUES_AT_ONCE = 500_000
 
 
-def running_summaries(panel: Panel, logged: bool) -> dict[str, Floats]:
+def running_summaries(panel: Panel, transform: Transform) -> dict[str, Floats]:
     """Arrays laid out like the panel's values. They are made a part at a time, to keep the temporary ones small."""
     summaries: dict[str, Floats] = {}
     edges = np.flatnonzero(np.diff(panel.offsets[:-1] // _VALUES_AT_ONCE)) + 1
     for series in np.split(np.arange(len(panel)), edges):
-        for name, part in _summaries(panel.take(series), logged).items():
+        for name, part in _summaries(panel.take(series), transform).items():
             if name not in summaries:
-                # A level needs every digit, since the changes around it may be tiny. The rest are changes already.
+                # float32 would lose changes of 1 around a mean of a billion. The others need no such precision.
                 summaries[name] = np.empty(len(panel.values), np.float64 if name == "mean" else np.float32)
             summaries[name][panel.offsets[series[0]] : panel.offsets[series[-1] + 1]] = part
     return summaries
 
 
-def _summaries(panel: Panel, logged: bool) -> dict[str, Floats]:
+def _summaries(panel: Panel, transform: Transform) -> dict[str, Floats]:
     values, offsets, season = panel.values, panel.offsets, panel.season
     last = latest(values, offsets)
     changes = values - lagged(last, offsets, 1)
@@ -36,8 +45,7 @@ def _summaries(panel: Panel, logged: bool) -> dict[str, Floats]:
         return summaries
     deviations = values - trailing_mean(values, offsets, season)
     deviations[np.isnan(lagged(last, offsets, season - 1))] = np.nan
-    sizes = np.ones(len(values)) if logged else trailing_mean(np.abs(values), offsets, season)
-    size = latest(sizes, offsets).astype(np.float32)
+    size = latest(transform.season_sizes(panel), offsets).astype(np.float32)
     return summaries | {
         "size": size,
         "usual": running_mean(deviations, offsets, season),

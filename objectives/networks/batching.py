@@ -24,15 +24,18 @@ class Batcher:
     def batches(
         self, drawn: list[tuple[Ints, Ints]], room: int, randoms: list[np.random.Generator]
     ) -> tuple[Batches, Ints]:
-        """Each lane's (series, origins), padded to `room` windows, and how many batches each lane fills."""
+        """The batches of each lane's drawn (series, origins), and how many of its batches each lane fills.
+
+        Every lane is padded to `room` windows. With room for 64 in batches of 16, a lane of 20 windows fills 2 of 4.
+        """
         network = self._network
         series, origins = (np.concatenate(each) for each in zip(*drawn, strict=True))
         sizes = np.array([len(each) for each, _ in drawn])
         examples = self._examples_at(series, origins)
         if flags := len(self._history.encoding.categories):
-            examples.sequence[randoms[0].random(len(series)) < _HIDDEN_CATEGORIES, :, -flags:] = 0
+            # The category's flags are the last features of each step.
+            examples.inputs.arrays["sequence"][randoms[0].random(len(series)) < _HIDDEN_CATEGORIES, :, -flags:] = 0
         targets = np.where(np.isnan(examples.targets), 0, examples.targets)
-        arrays = [examples.sequence, examples.guides, targets, self._importance(examples, series, sizes)]
         cells = ranges(np.arange(len(drawn)) * room, sizes)
 
         def batched(rows: Floats | Float32s) -> Float32s:
@@ -46,22 +49,20 @@ class Batcher:
         noise = np.zeros((self._lanes, room // network.batch_size, network.depth, 2), np.uint32)
         for lane, random in enumerate(randoms if network.dropout else ()):
             noise[lane, : counts[lane]] = random.integers(2**32, size=(counts[lane], network.depth, 2))
-        return Batches._make([*map(batched, arrays), noise]), counts
+        inputs = {layer: batched(array) for layer, array in examples.inputs.arrays.items()}
+        return Batches(inputs, batched(targets), batched(self._importance(examples, series, sizes)), noise), counts
 
     def _importance(self, examples: Examples, series: Ints, sizes: Ints) -> Floats:
-        """An error in scaled units counts for what it adds to the metric, and a gap for nothing."""
-        metric, log = METRICS[self._network.loss], self._history.log
-        centre, scale, targets = examples.centre, examples.scale, examples.targets
-        skew = np.ones(1)
-        if metric.divisor != "point":
-            worth = (scale * (log.slope(centre, series) if log else 1)) ** metric.power
-        elif log:
-            worth = scale  # A difference of logs is a relative error already.
+        """Each target's weight in the loss: what an error of one scaled unit there adds to the metric. A gap has none.
+
+        Under MAE, a window with a scale of 100 counts ten times as much as one with a scale of 10.
+        """
+        metric, transform = METRICS[self._network.loss], self._history.transform
+        (_, centre, scale), targets = examples
+        if metric.divisor == "point":
+            worth, skew = transform.smape_weights(centre, scale, targets)
         else:
-            # The centre stands in for the forecast in sMAPE's divisor.
-            level = ratio(centre, scale, 0)
-            worth = 1 / (2 * np.abs(level) + 1)
-            skew = 1 / (worth * (np.abs(targets + level) + np.abs(level) + 0.1))
+            worth, skew = (scale * transform.slope(centre, series[:, None])) ** metric.power, np.ones(1)
         if metric.divisor == "series":
             worth = np.nan_to_num(ratio(worth, self._history.naive_errors[metric.power][series, None], 0))
 

@@ -9,13 +9,14 @@ import numpy as np
 from lstmsweep.search_spaces import ARCHITECTURES, Network
 
 from ..data.arrays import Float32s
-from ..features.windows import Inputs
+from ..features.layout import Inputs
+from .fitted import Graph
 from .keras_backend import keras
 
 
 @dataclass(frozen=True)
-class Shape:
-    """The sizes of a Keras model. Networks of one shape share their programs."""
+class Shape(Graph):
+    """The graph that the recipe trains, given by its sizes."""
 
     bidirectional: bool
     depth: int
@@ -29,35 +30,34 @@ class Shape:
     @classmethod
     def of(cls, network: Network, inputs: Inputs) -> "Shape":
         bidirectional = ARCHITECTURES[network.architecture].bidirectional
-        sizes = (*inputs.sequence.shape[1:], *inputs.guides.shape[1:])
+        sizes = (*inputs.arrays["sequence"].shape[1:], *inputs.arrays["guides"].shape[1:])
         return cls(bidirectional, network.depth, network.units, network.dropout, *sizes)
 
-
-def build(shape: Shape) -> Any:
-    """The LSTM's last state gives a value for each output, and a weight for each guide."""
-    layers = keras.layers
-    # Keras's initialisers would take longer to compile than a network does to train, so `initial_weights` stands in.
-    dense: dict[str, Any] = {"kernel_initializer": "zeros"}
-    # Programs pass their own seeds. Keras's random ones would still land in the code, and miss the compile cache.
-    recurrent = dense | {"recurrent_initializer": "zeros", "unit_forget_bias": False, "seed": 0}
-    sequence = keras.Input((shape.steps, shape.features), name="sequence")
-    guides = keras.Input((shape.outputs, shape.guides), name="guides")
-    state = sequence
-    for layer in range(shape.depth):
-        lstm = layers.LSTM(shape.units, return_sequences=layer < shape.depth - 1, **recurrent)
-        state = (layers.Bidirectional(lstm) if shape.bidirectional else lstm)(state)
-        if shape.dropout:
-            state = layers.Dropout(shape.dropout, seed=0)(state)
-    own = layers.Dense(shape.outputs, name="output", **dense)(state)
-    guided = layers.Dot(axes=(2, 1))([guides, layers.Dense(shape.guides, name="output_guides", **dense)(state)])
-    return keras.Model([sequence, guides], layers.Add()([own, guided]))
+    def build(self) -> Any:
+        """The LSTM's last state gives a value for each output, and a weight for each guide."""
+        layers = keras.layers
+        # Keras's initialisers take longer to compile than a network does to train, so `initial_weights` stands in.
+        dense: dict[str, Any] = {"kernel_initializer": "zeros"}
+        # Programs pass their own seeds. A random seed here would make each program differ from its cached copy.
+        recurrent = dense | {"recurrent_initializer": "zeros", "unit_forget_bias": False, "seed": 0}
+        sequence = keras.Input((self.steps, self.features), name="sequence")
+        guides = keras.Input((self.outputs, self.guides), name="guides")
+        state = sequence
+        for layer in range(self.depth):
+            lstm = layers.LSTM(self.units, return_sequences=layer < self.depth - 1, **recurrent)
+            state = (layers.Bidirectional(lstm) if self.bidirectional else lstm)(state)
+            if self.dropout:
+                state = layers.Dropout(self.dropout, seed=0)(state)
+        own = layers.Dense(self.outputs, name="output", **dense)(state)
+        guided = layers.Dot(axes=(2, 1))([guides, layers.Dense(self.guides, name="output_guides", **dense)(state)])
+        return keras.Model([sequence, guides], layers.Add()([own, guided]))
 
 
 @lru_cache(maxsize=32)
-def skeleton(shape: Shape) -> Any:
-    """The model for programs to call with weights of their own."""
+def skeleton(graph: Graph) -> Any:
+    """The Keras model with no values in its variables. Programs call it with weights of their own."""
     with keras.StatelessScope(initialize_variables=False):
-        return build(shape)
+        return graph.build()
 
 
 def initial_weights(shape: Shape, random: np.random.Generator) -> Float32s:
@@ -70,21 +70,21 @@ def initial_weights(shape: Shape, random: np.random.Generator) -> Float32s:
             weights.append((columns * np.sign(np.diag(triangle))).T)
         elif variable.name == "kernel":
             weights.append(random.uniform(-1, 1, size) * np.sqrt(6 / sum(size)) * (0.05 if is_output else 1))
-        else:
+        else:  # A bias. Of an LSTM's four gates, the second is the forget gate, which starts open.
             weights.append(np.zeros(size) if is_output else np.repeat([0.0, 1.0, 0.0, 0.0], shape.units))
     return np.concatenate([each.ravel() for each in weights], dtype=np.float32)
 
 
-def unflattened(shape: Shape, weights: Any) -> list[Any]:
+def unflattened(graph: Graph, weights: Any) -> list[Any]:
     """The model's variables, cut from a flat NumPy or JAX vector."""
-    sizes = [variable.shape for variable in skeleton(shape).trainable_variables]
-    # The gradient of a split is one copy. That of slices is a sum of padded vectors: a tenth of a training step.
+    sizes = [variable.shape for variable in skeleton(graph).trainable_variables]
+    # Slicing would do the same, but its gradient pads every part to full length, which slows training by a tenth.
     parts = weights.__array_namespace__().split(weights, np.cumsum([np.prod(size) for size in sizes[:-1]]))
     return [part.reshape(size) for part, size in zip(parts, sizes, strict=True)]
 
 
 def with_weights(shape: Shape, weights: Float32s) -> Any:
     """An ordinary Keras model that holds these weights."""
-    model = build(shape)
+    model = shape.build()
     model.set_weights(unflattened(shape, weights))
     return model

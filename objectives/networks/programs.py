@@ -1,4 +1,4 @@
-"""The two compiled programs of a shape: a run of training steps, and a forecast.
+"""The two compiled programs of a graph: a run of training steps, and a forecast.
 
 Neither depends on the panel, the seed, the learning rate or the epochs, so searches, finalists and exports share them.
 Every array has a leading axis of lanes: networks that run side by side, each on its own data.
@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..features.layout import Layout
+from .fitted import Graph
 from .keras_backend import compiled, jax
 from .keras_model import Shape, skeleton, unflattened
 
@@ -19,6 +21,12 @@ jnp = jax.numpy
 ADAMW = {"beta_1": 0.9, "beta_2": 0.999, "epsilon": 1e-7, "global_clipnorm": 1.0}
 AVERAGE_DECAY = 0.997
 _PROGRAMS_KEPT = 24
+_VALUES_PER_CUT = 1_200_000
+
+
+def windows_per_cut(layout: Layout) -> int:
+    """The most windows to cut from a history at once. The longer they are the fewer, which bounds a worker's memory."""
+    return _VALUES_PER_CUT // max(layout.window, layout.steps)
 
 
 class State(NamedTuple):
@@ -39,8 +47,7 @@ class State(NamedTuple):
 class Batches(NamedTuple):
     """Arrays that start with (lanes, batches, batch size)."""
 
-    sequence: Any
-    guides: Any
+    inputs: dict[str, Any]
     targets: Any
     importance: Any
     """The weight of each target in the loss; zero for a gap or padding."""
@@ -77,33 +84,37 @@ class Program:
         return self._compiled[sizes](*jax.block_until_ready(arguments))  # type: ignore[no-untyped-call]
 
     compile_seconds = 0.0
-    """This process's total so far."""
+    """The time that this process has spent on compiling, over all programs."""
 
 
 @lru_cache(maxsize=_PROGRAMS_KEPT)
 def trainer(shape: Shape, power: int, lanes: int, batch_size: int) -> Program:
-    """(state, batches, how many of them to take, rates) → state. Errors count to this `power`."""
+    """(state, batches, how many of them to take, rates) → state. Errors count to this `power`.
+
+    `batch_size` only keys the cache, so that a search over many batch sizes cannot pile them all up in one `Program`.
+    """
     return Program(partial(_train, shape, power), lanes)
 
 
 @lru_cache(maxsize=_PROGRAMS_KEPT)
-def forecaster(shape: Shape, lanes: int) -> Program:
-    """(weights, sequence, guides) → outputs."""
-    noise = np.zeros((shape.depth, 2), np.uint32)
-    return Program(partial(_outputs, shape, noise=noise, training=False), lanes)
+def forecaster(graph: Graph, lanes: int) -> Program:
+    """(weights, inputs by layer) → outputs."""
+    return Program(partial(_outputs, graph, noise=np.zeros((1, 2), np.uint32), training=False), lanes)
 
 
-def _outputs(shape: Shape, weights: Any, sequence: Any, guides: Any, noise: Any, training: bool) -> Any:
-    model = skeleton(shape)
-    # Only Dropout layers use their seeds, one in each layer; an LSTM has a seed too, and ignores it.
+def _outputs(graph: Graph, weights: Any, inputs: dict[str, Any], noise: Any, training: bool) -> Any:
+    model = skeleton(graph)
+    # The variables that are not trained are seeds. Each layer of the stack gets one row of noise for all of its own:
+    # its Dropout uses it, and its LSTM ignores it.
     count = len(model.non_trainable_variables)
-    seeds = [noise[index * shape.depth // count] for index in range(count)]
-    return model.stateless_call(unflattened(shape, weights), seeds, [sequence, guides], training=training)[0]
+    seeds = [noise[index * len(noise) // count] for index in range(count)]
+    arrays = [inputs[layer.name] for layer in model.inputs]
+    return model.stateless_call(unflattened(graph, weights), seeds, arrays, training=training)[0]
 
 
 def _train(shape: Shape, power: int, state: State, batches: Batches, count: Any, rates: Rates) -> Any:
     def error(weights: Any, batch: Batches) -> Any:
-        outputs = _outputs(shape, weights, batch.sequence, batch.guides, batch.noise, training=True)
+        outputs = _outputs(shape, weights, batch.inputs, batch.noise, training=True)
         return jnp.mean(batch.importance * jnp.abs(outputs - batch.targets) ** power)
 
     def step(index: Any, state: State) -> State:
@@ -114,7 +125,7 @@ def _train(shape: Shape, power: int, state: State, batches: Batches, count: Any,
 
 
 def _adamw(state: State, gradient: Any, rates: Rates) -> State:
-    """Keras's AdamW on one flat vector, which compiles in a fraction of the time that a variable each takes."""
+    """One step of Keras's AdamW. On one flat vector it compiles far faster than on each variable by itself."""
     beta_1, beta_2, steps = ADAMW["beta_1"], ADAMW["beta_2"], state.steps + 1
     gradient /= jnp.maximum(1, jnp.linalg.norm(gradient) / ADAMW["global_clipnorm"])
     momentum = state.momentum + (gradient - state.momentum) * (1 - beta_1)
@@ -122,5 +133,6 @@ def _adamw(state: State, gradient: Any, rates: Rates) -> State:
     size = rates.learning * jnp.sqrt(1 - beta_2**steps) / (1 - beta_1**steps)
     weights = state.weights * (1 - rates.learning * rates.weight_decay)
     weights -= size * momentum / (jnp.sqrt(variance) + ADAMW["epsilon"])
+    # At first the average forgets quickly, or it would hold on to the random weights that it began with.
     decay = jnp.minimum(AVERAGE_DECAY, steps / (steps + 9))
     return State(weights, decay * state.average + (1 - decay) * weights, momentum, variance, steps)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.arrays import Floats, ratio
+from ..data.arrays import Floats, lagged, ratio
 from ..data.blocks import Block
-from ..features.running_statistics import lagged, latest, running_mean
+from ..features.running_statistics import latest, running_mean
 from .forecast import Forecast, interval_probabilities
 
 DEFAULT_LEVELS = (80.0, 95.0)

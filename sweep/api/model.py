@@ -12,9 +12,8 @@ from lstmsweep import reports, storage
 from lstmsweep.objectives import (
     ALL,
     DEFAULT_LEVELS,
-    RECIPE,
     Block,
-    Float32s,
+    FittedNetwork,
     Floats,
     Panel,
     PredictJob,
@@ -22,7 +21,6 @@ from lstmsweep.objectives import (
     blended,
     combined,
     future_block,
-    scope_groups,
 )
 from lstmsweep.search_spaces import InputError, Numbers, StudyError, comma_list
 from lstmsweep.storage import Manifest, Reading
@@ -35,15 +33,36 @@ _LEVELS = Numbers(1, 99.9, whole=False)
 
 
 def load_model(path: str | Path) -> "Model":
-    manifest, weights = storage.read_model(Path(path).expanduser())
-    if manifest.recipe > RECIPE:
-        raise InputError(f"{path} was trained by a newer lstmsweep (recipe {manifest.recipe}). Upgrade lstmsweep.")
-    return Model(manifest, weights)
+    """Open a model that `lstmsweep export --model` or `Study.export_model` saved, with this release or an earlier one.
+
+    Args:
+        path: The model's folder. It is read at once, and not needed afterwards.
+
+    Raises:
+        InputError: If the folder is no model, is damaged, or needs a newer lstmsweep.
+
+    Example:
+        >>> model = lstmsweep.load_model("model")
+        >>> forecasts = model.forecast("sales.csv")
+    """
+    return Model(*storage.read_model(Path(path).expanduser()))
 
 
 class Model:
-    def __init__(self, manifest: Manifest, weights: list[Float32s]) -> None:
-        self.manifest, self._weights = manifest, weights
+    """Trained networks, and the baselines that they are blended with. `load_model` and `Study.export_model` give one.
+
+    Attributes:
+        description: What was saved, such as "recommended (50% ensemble + 50% theta)".
+        manifest: The contents of `manifest.json`: the protocol, the members, the blend and the networks' inputs.
+
+    Example:
+        >>> model = lstmsweep.load_study("sales").export_model("model")
+        >>> model.manifest.protocol.horizon
+        12
+    """
+
+    def __init__(self, manifest: Manifest, networks: list[FittedNetwork]) -> None:
+        self.manifest, self._networks = manifest, networks
 
     def __repr__(self) -> str:
         return f"<Model {self.description}, horizon {self.manifest.protocol.horizon}>"
@@ -65,7 +84,27 @@ class Model:
         quiet: bool = False,
         **options: Any,
     ) -> pd.DataFrame:
-        """Forecast past the end of every series: unique_id, ds, forecast, and lo and hi for each level."""
+        """Forecast one horizon past the end of every series.
+
+        Args:
+            data: The series' history: a file or a data frame, as for `run`, of the frequency that was trained on.
+            level: The intervals' levels in percent, such as 80, [80, 95] or "80,95".
+            refit: Whether to train the same configs on `data` first. The saved model is left as it is.
+            future: The known regressors' values over the horizon, if the model was trained with any.
+            out: A file to write the forecasts to.
+            plot: An `.html` file to draw them in.
+            jobs: How many worker processes to use. The default is every core.
+            quiet: Whether to hide the progress.
+            **options: The options of `run` that say how to read the data and what to keep, such as `value_column`.
+
+        Returns:
+            A row for each series and step: `unique_id`, `ds`, `forecast`, and `lo-80`, `hi-80` and so on.
+
+        Example:
+            >>> forecasts = lstmsweep.load_model("model").forecast("sales.csv", level=80)
+            >>> list(forecasts.columns)
+            ['unique_id', 'ds', 'forecast', 'lo-80', 'hi-80']
+        """
         manifest, progress = self.manifest, reports.Progress(quiet)
         levels = tuple(float(_LEVELS.parse("--level", each)) for each in comma_list("--level", level))
         out = storage.output_file(out, [data, future]) if out else None
@@ -75,12 +114,11 @@ class Model:
         if plot and plot.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"--plot draws a web page, so {plot.name} needs a name that ends in .html.")
         block = self._block(data, future, Reading.of(options))
-        task = Task("forecast", block, manifest.protocol, None if refit else manifest.encoding)
 
         with started_workers(jobs) as workers:
-            runner = Runner(task, workers, progress)
+            runner = Runner(Task("forecast", block, manifest.protocol), workers, progress)
             baselines = BaselineForecasts(runner, manifest.baseline_weights)
-            members = self._refitted(runner, baselines) if refit else self._kept(runner, baselines)
+            members = self._refitted(runner, baselines) if refit else self._as_saved(runner, baselines)
             forecasts = baselines.forecasts() | ({"networks": combined(members)} if members else {})
         for name, count in baselines.fallbacks().items():
             progress.say(f"{name} could not be fitted to {count:,} series, where a naive forecast stands in for it")
@@ -139,20 +177,14 @@ class Model:
         runner.finish("training and forecasting", networks.jobs + baselines.jobs)
         return networks.of(self.manifest.members)
 
-    def _kept(self, runner: Runner, baselines: BaselineForecasts) -> list[Floats]:
-        manifest, panel = self.manifest, runner.task.block.panel
-        places = {key: place for place, key in enumerate(manifest.keys)}
-        groups = scope_groups(panel, manifest.protocol.scope)
-        if manifest.members and (
-            unseen := [i for key, each in groups.items() if key not in places for i in panel.ids[each]]
-        ):
+    def _as_saved(self, runner: Runner, baselines: BaselineForecasts) -> list[Floats]:
+        manifest, ids, trained = self.manifest, runner.task.block.panel.ids, set(self.manifest.keys)
+        unseen = [name for key, series in runner.task.groups.items() if key not in trained for name in ids[series]]
+        if unseen and self._networks:
             raise InputError(
                 f"The model has a network for each {manifest.protocol.scope} it was trained on, and none for "
                 f"{reports.some_of(unseen)}. Train on this data with --refit, or leave them out with --exclude."
             )
-        jobs = [
-            PredictJob(member.config.network, weights, [places[key] for key in groups])
-            for member, weights in zip(manifest.members, self._weights, strict=True)
-        ]
+        jobs = [PredictJob(network) for network in self._networks]
         runner.finish("forecasting", [*jobs, *baselines.jobs])
         return [runner.result(job)["forecasts"] for job in jobs]

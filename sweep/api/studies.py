@@ -130,8 +130,11 @@ class Study:
             >>> forecasts = study.export_model("model").forecast("sales.csv")
         """
         from ..steps.export import export_model
+        from .model import Model
 
-        return export_model(self.results, Path(path).expanduser(), trial, category, jobs, reports.Progress(quiet))
+        return Model(
+            *export_model(self.results, Path(path).expanduser(), trial, category, jobs, reports.Progress(quiet))
+        )
 
     def _untested(self) -> InputError:
         return InputError(f'The study "{self.summary.name}" has no test scores: its state is "{self.results.state}".')

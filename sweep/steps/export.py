@@ -9,19 +9,17 @@ from lstmsweep.objectives import (
     BASELINES,
     RECIPE,
     Calibration,
-    Encoding,
     FitJob,
+    FittedNetwork,
     Member,
     Task,
     combined,
     future_block,
-    scope_groups,
 )
 from lstmsweep.reports import Progress
 from lstmsweep.search_spaces import Config, InputError, StudyError
 from lstmsweep.storage import Manifest, Results, refuse_foreign, refuse_own_file, write_model
 
-from ..api.model import Model
 from ..execution.scheduler import Runner, started_workers
 from ..execution.workers import Workers
 from .configs import category_named
@@ -40,23 +38,23 @@ class _Choice:
 
 def export_model(
     results: Results, path: Path, trial: int | None, category: str | None, jobs: int | None, progress: Progress
-) -> Model:
+) -> tuple[Manifest, list[FittedNetwork]]:
+    """Save the recommendation, a trial or a category's best config, and give the model as `read_model` would."""
     panel, protocol = results.panel, results.summary.protocol
     refuse_own_file(path)
     refuse_foreign(path)
     config = _asked_for(results, trial, category)
-    block = future_block(panel, protocol)
+    task = Task("export", future_block(panel, protocol), protocol)
     with started_workers(jobs) as workers:
         choice = _single(results, config, workers, progress) if config else _recommended(results)
-        runner = Runner(Task("export", block, protocol), workers, progress)
+        runner = Runner(task, workers, progress)
         fits = [FitJob(member) for member in choice.members]
         runner.finish("training on all the data", fits)
         trained = [runner.result(job) for job in fits]
     weights = [each["weights"] for each in trained]
     if not all(np.isfinite(each).all() for each in weights):
         raise StudyError("A network diverged when trained on all the data. Export another --trial.")
-    encoding = Encoding.fit(block.training, protocol.scope)
-    by_category = protocol.scope == "category" or encoding.categories
+    by_category = task.scope.keyed_by_category or task.encoding.categories
     manifest = Manifest(
         description=choice.description,
         recipe=RECIPE,
@@ -68,12 +66,13 @@ def export_model(
         calibration=choice.calibration,
         regressors=tuple(each.name for each in panel.regressors if each.known),
         past_regressors=tuple(each.name for each in panel.regressors if not each.known),
-        encoding=encoding,
-        keys=tuple(scope_groups(panel, protocol.scope)),
+        encoding=task.encoding,
+        keys=tuple(task.groups),
         categories=dict(zip(panel.ids, panel.categories, strict=True)) if by_category else {},
         versions=library_versions(),
+        layouts=tuple(task.layout(member.config.network) for member in choice.members),
     )
-    return Model(write_model(path, manifest, weights, [each["keras"].tobytes() for each in trained]), weights)
+    return write_model(path, manifest, weights, [each["keras"].tobytes() for each in trained], task.scales)
 
 
 def _asked_for(results: Results, trial: int | None, category: str | None) -> Config | None:

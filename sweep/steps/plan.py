@@ -7,14 +7,27 @@ from pathlib import Path
 import numpy as np
 
 from lstmsweep.objectives import BASELINES, Panel, StudyProtocol, default_baselines
-from lstmsweep.search_spaces import DEFAULT_TRIALS, Config, InputError, Space, default_space, flag, one_of, overridden
+from lstmsweep.search_spaces import (
+    DEFAULT_TRIALS,
+    SCOPES,
+    Config,
+    InputError,
+    Space,
+    default_space,
+    flag,
+    one_of,
+    overridden,
+)
 from lstmsweep.storage import Plan, read_space_file
 
 from ..options import MOST_TRIALS, BudgetOptions, RunOptions
 
 _SPACE_OPTIONS = ("architecture", "units", "window", "epochs")
 _DEFAULT_AHEAD = 4
-"""The same on every machine, because it decides which results TPE sees. With more, few of 18 trials would see any."""
+"""How many trials TPE proposes before it sees their results. It changes the proposals, so it must not follow the cores.
+
+With more, few of the 18 default trials would be informed by any result.
+"""
 
 
 def new_plan(training: Panel, protocol: StudyProtocol, options: RunOptions, configs: list[Config]) -> Plan:
@@ -52,12 +65,13 @@ def budgeted(plan: Plan, earlier: Plan | None, options: BudgetOptions) -> Plan:
 
 
 def _space(training: Panel, protocol: StudyProtocol, options: RunOptions, grid: bool) -> Space:
-    groups = len(set(training.categories[training.lengths > 0])) if protocol.scope == "category" else 1
+    trained = training.lengths > 0
+    networks = len(set(map(SCOPES[protocol.scope].key, training.ids[trained], training.categories[trained])))
     defaults = default_space(
         horizon=protocol.horizon,
         season=training.season,
-        length=int(np.median(training.lengths[training.lengths > 0])),
-        values=int(np.sum(~np.isnan(training.values))) // groups,
+        length=int(np.median(training.lengths[trained])),
+        values=int(np.sum(~np.isnan(training.values))) // networks,
         positive=not np.any(training.values <= 0),
         scope=protocol.scope,
         loss=protocol.metric,

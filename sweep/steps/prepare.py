@@ -6,7 +6,6 @@ import numpy as np
 
 from lstmsweep.objectives import (
     ENDS,
-    SCOPES,
     STRATEGIES,
     Panel,
     Split,
@@ -19,13 +18,10 @@ from lstmsweep.objectives import (
     shared_ends,
     split_panel,
 )
-from lstmsweep.search_spaces import METRICS, InputError, one_of
+from lstmsweep.search_spaces import METRICS, SCOPES, InputError, one_of
 from lstmsweep.storage import Data, Dataset, fingerprint
 
 from ..options import RunOptions
-
-MOST_NETWORKS = {"category": 1000, "series": 20_000}
-"""The most groups that a scope will train a network each for."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +88,6 @@ def _refuse_impossible(panel: Panel, protocol: StudyProtocol) -> None:
             f"A recursive network feeds back its own forecasts, and has none of {', '.join(past)} to feed back. "
             "Use --strategy direct, or leave out --past-regressors."
         )
-    groups = len(panel) if protocol.scope == "series" else len(panel.category_codes[0])
-    if groups > (limit := MOST_NETWORKS.get(protocol.scope, groups)):
+    scope = SCOPES[protocol.scope]
+    if (groups := len(set(map(scope.key, panel.ids, panel.categories)))) > (limit := scope.most_networks):
         raise InputError(f"--scope {protocol.scope} would train {groups:,} networks a trial; the limit is {limit:,}.")

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import lstmsweep
+from lstmsweep.storage import read_model
 
 MODELS = sorted(path.parent for path in (Path(__file__).parents[1] / "stored").glob("*/models/*/forecasts.csv"))
 
@@ -14,6 +15,12 @@ def test_the_stored_models_cover_every_kind():
     words = {word for folder in MODELS for word in folder.name.split("-")}
     assert words >= {"global", "category", "series", "direct", "recursive", "window", "log", "minmax"}
     assert words >= {"single", "stacked", "bidirectional"}
+
+
+def test_members_of_one_shape_share_a_graph_and_so_its_compiled_program():
+    graphs = [{network.graph for network in read_model(folder / "model")[1]} for folder in MODELS]
+    assert [len(each) for each in graphs] == [1] * len(MODELS)
+    assert len(set.union(*graphs)) == len(MODELS)
 
 
 @pytest.mark.parametrize("folder", MODELS, ids=lambda folder: folder.name)

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from planted import panel_of
 
-from lstmsweep.objectives.features.running_statistics import lagged, latest, running_mean, trailing_mean
+from lstmsweep.objectives.data.arrays import lagged
+from lstmsweep.objectives.features.running_statistics import latest, running_mean, trailing_mean
 
 values = st.integers(-50, 50).map(float) | st.just(np.nan)
 panels = st.lists(st.lists(values, min_size=1, max_size=12), min_size=1, max_size=5).map(panel_of)

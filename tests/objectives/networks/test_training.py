@@ -1,13 +1,16 @@
 """Training amplifies rounding, so two implementations are compared over ten steps."""
 
 from dataclasses import replace
+from functools import partial
+from operator import itemgetter
 
 import numpy as np
 import pytest
 from planted import panel_of, quarters, split_of
 
 from lstmsweep.objectives import NetworkJob, Regressor, StudyProtocol, Task
-from lstmsweep.search_spaces import ARCHITECTURES, METRICS, Network
+from lstmsweep.objectives.features.examples import examples_at
+from lstmsweep.search_spaces import ARCHITECTURES, METRICS, SCALINGS, SCOPES, Network
 
 PROTOCOL = StudyProtocol(4, "4", "4")
 NETWORK = Network("single", 8, 8)
@@ -21,23 +24,43 @@ def forecasts(task, network=NETWORK, epochs=(1,), seed=0):
     return NetworkJob(network, epochs, seed).perform(task)["forecasts"]
 
 
-def test_windows_of_one_shape_train_in_one_process_whatever_their_array_sizes():
-    task = task_of(panel_of(quarters(2, 900), 24))
-    networks = [Network("single", 8, window) for window in (400, 408)]
-    assert task.student(networks[0]).shape == task.student(networks[1]).shape
-    first, second, again = (forecasts(task, network) for network in [*networks, networks[0]])
-    assert np.isfinite(second).all()
-    np.testing.assert_array_equal(first, again)
+@pytest.mark.parametrize(
+    "change",
+    [{"window": 408}, {"batch_size": 32}, {"loss": "rmse"}, {"learning_rate": 0.003}, {"scaling": "log"}],
+    ids=str,
+)
+def test_a_network_gets_the_same_result_from_a_cached_program_as_from_a_new_one(change):
+    """Windows of 400 and 408 have one shape, but a call takes fewer of the longer ones."""
+    from lstmsweep.objectives.networks import programs
+
+    task, first = task_of(panel_of(quarters(2, 900), 24)), Network("single", 2, 400)
+    second = replace(first, **change)
+    assert task.learner(first).shape == task.learner(second).shape
+    programs.trainer.cache_clear()
+    other, cached = forecasts(task, first), forecasts(task, second)
+    programs.trainer.cache_clear()
+    np.testing.assert_array_equal(cached, forecasts(task, second))
+    assert np.isfinite(cached).all()
+    assert not np.array_equal(cached, other)
 
 
-def ten_batches(learner, lanes):
-    """Initial weights, and ten batches in each of so many lanes."""
+def test_networks_of_one_shape_are_compiled_once():
+    task = task_of(panel_of(quarters(), 4))
+    forecasts(task)
+    job = NetworkJob(replace(NETWORK, learning_rate=0.003, scaling="log"), (2,), seed=1)
+    assert job.perform(task_of(panel_of(quarters(5, seed=1), 4)))["compile_seconds"] == 0
+
+
+def ten_batches(task, network, lanes):
+    """The shape, initial weights, and ten batches in each of so many lanes."""
+    from lstmsweep.objectives.networks.batching import Batcher
     from lstmsweep.objectives.networks.keras_model import initial_weights
 
-    random, size = np.random.default_rng(0), 10 * NETWORK.batch_size
+    learner, random, size = task.learner(network), np.random.default_rng(0), 10 * NETWORK.batch_size
     drawn = [(np.full(size, lane), random.integers(4, 30, size)) for lane in range(lanes)]
     weights = np.stack([initial_weights(learner.shape, random) for _ in range(lanes)])
-    return weights, *learner.batcher([], 1).batches(drawn, size, [])
+    batcher = Batcher(network, learner.history, lanes, partial(examples_at, task.layout(network), learner.history))
+    return learner.shape, weights, *batcher.batches(drawn, size, [])
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
@@ -46,15 +69,16 @@ def test_the_compiled_loop_agrees_with_keras_over_ten_steps(architecture):
     from lstmsweep.objectives.networks.keras_model import with_weights
     from lstmsweep.objectives.networks.programs import ADAMW, Rates, State, trainer
 
-    learner = task_of(panel_of(quarters(), 4)).student(Network(architecture, 8, 8, loss="mae"))
-    weights, batches, counts = ten_batches(learner, 1)
-    ours = trainer(learner.shape, 1, 1, 64)(
+    task = task_of(panel_of(quarters(), 4))
+    shape, weights, batches, counts = ten_batches(task, Network(architecture, 8, 8, loss="mae"), 1)
+    ours = trainer(shape, 1, 1, 64)(
         State.initial(weights), batches, counts, Rates(np.float32([0.01]), np.float32([0.5]))
     )
 
-    model = with_weights(learner.shape, weights[0])
+    model = with_weights(shape, weights[0])
     model.compile(keras.optimizers.AdamW(0.01, 0.5, **ADAMW), lambda targets, outputs: abs(targets - outputs))
-    for sequence, guides, targets, importance, *_ in zip(*(each[0] for each in batches), strict=True):
+    arrays = *batches.inputs.values(), batches.targets, batches.importance
+    for sequence, guides, targets, importance in zip(*(each[0] for each in arrays), strict=True):
         model.train_on_batch([sequence, guides], targets, importance)
     theirs = np.concatenate([each.ravel() for each in model.get_weights()])
     assert np.abs(theirs - weights[0]).max() > 0.05
@@ -62,17 +86,15 @@ def test_the_compiled_loop_agrees_with_keras_over_ten_steps(architecture):
 
 
 def test_a_network_trained_among_many_equals_the_same_one_trained_alone():
-    from lstmsweep.objectives.networks.programs import Batches, Rates, State, trainer
+    from lstmsweep.objectives.networks.keras_backend import jax
+    from lstmsweep.objectives.networks.programs import Rates, State, trainer
 
-    learner = task_of(panel_of(quarters(16), 4), scope="series").student(NETWORK)
-    weights, batches, counts = ten_batches(learner, 16)
+    shape, weights, batches, counts = ten_batches(task_of(panel_of(quarters(16), 4), scope="series"), NETWORK, 16)
     counts[3], rates = 7, np.float32([[0.01] * 16, np.linspace(0.1, 2, 16)])
-    many = trainer(learner.shape, 1, 16, 64)(State.initial(weights), batches, counts, Rates(*rates))
+    many = trainer(shape, 1, 16, 64)(State.initial(weights), batches, counts, Rates(*rates))
     for lane in ([3], [11]):
-        own = Batches(*(each[lane] for each in batches))
-        alone = trainer(learner.shape, 1, 1, 64)(
-            State.initial(weights[lane]), own, counts[lane], Rates(*rates[:, lane])
-        )
+        own = jax.tree.map(itemgetter(lane), batches)
+        alone = trainer(shape, 1, 1, 64)(State.initial(weights[lane]), own, counts[lane], Rates(*rates[:, lane]))
         assert np.abs(alone.average - weights[lane]).max() > 0.03
         np.testing.assert_allclose(many.average[lane[0]], alone.average[0], atol=2e-4)
 
@@ -85,15 +107,15 @@ def test_one_run_scores_every_epochs_value(strategy):
     assert not np.array_equal(curve[1], curve[2])
 
 
-@pytest.mark.parametrize("scope", ["global", "category", "series"])
+@pytest.mark.parametrize("scope", SCOPES)
 def test_preparing_the_windows_ahead_changes_no_forecast(scope, monkeypatch):
     task = task_of(panel_of(quarters(), 4, categories=["a", "b"] * 6), scope=scope)
     ahead = forecasts(task, epochs=(3,))
-    monkeypatch.setattr("lstmsweep.objectives.training._MOST_INPUTS_KEPT", 0)
+    monkeypatch.setattr("lstmsweep.objectives.networks.training._MOST_INPUTS_KEPT", 0)
     np.testing.assert_array_equal(forecasts(task, epochs=(3,)), ahead)
 
 
-@pytest.mark.parametrize("scaling", ["window", "log", "minmax"])
+@pytest.mark.parametrize("scaling", SCALINGS)
 @pytest.mark.parametrize("factor", [2.0**-30, 2.0**40])
 def test_scaling_a_series_scales_its_forecast(scaling, factor):
     rows, network = quarters(), replace(NETWORK, scaling=scaling)
@@ -104,7 +126,7 @@ def test_scaling_a_series_scales_its_forecast(scaling, factor):
     np.testing.assert_allclose(found[1:], plain[1:], rtol=1e-3)
 
 
-@pytest.mark.parametrize("scaling", ["window", "log", "minmax"])
+@pytest.mark.parametrize("scaling", SCALINGS)
 def test_no_forecast_sees_past_its_origin(scaling):
     rows, random = quarters(), np.random.default_rng(0)
     load = random.normal(size=rows.shape)
@@ -153,7 +175,7 @@ def test_each_loss_aims_where_its_metric_is_lowest(loss):
 
 
 def test_a_compiler_option_that_xla_has_dropped_is_left_out(monkeypatch):
-    from lstmsweep.objectives import runtime
+    from lstmsweep.objectives.networks import keras_backend
 
-    monkeypatch.setitem(runtime._COMPILER_OPTIONS, "xla_option_of_another_release", True)
-    assert runtime.compiled(runtime.jax.jit(lambda value: value + 1).lower(1.0))(2.0) == 3
+    monkeypatch.setitem(keras_backend._COMPILER_OPTIONS, "xla_option_of_another_release", True)
+    assert keras_backend.compiled(keras_backend.jax.jit(lambda value: value + 1).lower(1.0))(2.0) == 3

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ import pytest
 from planted import SMALL, frame_of, quarters
 
 import lstmsweep
+from lstmsweep.search_spaces import Network
+from lstmsweep.storage.documents import write_document
 
 FRAME = frame_of(quarters())
 QUIET = {"jobs": 1, "quiet": True}
@@ -77,6 +80,41 @@ def test_a_scopes_model_matches_series_by_id(tmp_path, scope, strategy):
         model.forecast(one.assign(unique_id="stranger"), **QUIET)
 
 
+def test_a_model_keeps_the_scales_that_it_was_trained_with(tmp_path):
+    """Under minmax a network reads its window and its series' bounds, so the rest of the history must not matter."""
+    study = lstmsweep.run(FRAME, dir=tmp_path, horizon=4, space={"scaling": ["minmax"]}, search_only=True, **SMALL)
+    study.export_model(tmp_path / "model", trial=0, **QUIET)
+    recent = FRAME[FRAME["ds"] >= "2008"]
+    renamed = recent.assign(unique_id="z" + recent["unique_id"])
+    model = lstmsweep.load_model(tmp_path / "model")
+    known, new = np.split(model.forecast(pd.concat([recent, renamed]), **QUIET)["forecast"].to_numpy(), 2)
+    np.testing.assert_allclose(known, model.forecast(FRAME, **QUIET)["forecast"], rtol=1e-6)
+    assert not np.allclose(new, known, rtol=1e-3)
+
+
+def rewritten(saved, tmp_path, **layout):
+    """A copy of the model, as a release with another recipe and these changes to the layouts might have saved it."""
+    path = shutil.copytree(saved[1], tmp_path / "model")
+    manifest = lstmsweep.load_model(path).manifest
+    layouts = tuple(replace(each, **layout) for each in manifest.layouts)
+    members = tuple(
+        replace(each, config=replace(each.config, network=Network("stacked", 3, 5, scaling="minmax")))
+        for each in manifest.members
+    )
+    write_document(path / "manifest.json", replace(manifest, recipe=99, members=members, layouts=layouts))
+    return path
+
+
+def test_forecasts_come_from_the_saved_graph_and_layout_whatever_the_recipe_and_configs(saved, tmp_path):
+    found = lstmsweep.load_model(rewritten(saved, tmp_path)).forecast(FRAME, **QUIET)
+    pd.testing.assert_frame_equal(found, saved[2], check_exact=True)
+
+
+def test_a_name_from_a_newer_release_is_a_clear_error(saved, tmp_path):
+    with pytest.raises(lstmsweep.InputError, match=r'uses "cube_root", which came with a newer lstmsweep'):
+        lstmsweep.load_model(rewritten(saved, tmp_path, transform="cube_root"))
+
+
 def test_another_frequency_is_refused(saved):
     with pytest.raises(lstmsweep.InputError, match="forecasts quarterly series, and this data is monthly"):
         lstmsweep.load_model(saved[1]).forecast(frame_of(quarters(), "MS"))
@@ -86,6 +124,8 @@ def test_another_frequency_is_refused(saved):
     ("name", "edit", "message"),
     [
         ("weights.npz", lambda content: content[:-9], "weights.npz is missing or damaged"),
+        ("scales.npz", lambda content: content[:-9], "scales.npz is missing or damaged"),
+        ("network-1.keras", lambda content: content[:-9], "network-1.keras is missing or damaged"),
         ("manifest.json", lambda content: content[:99], "manifest.json is damaged"),
         (
             "manifest.json",
