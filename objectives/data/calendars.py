@@ -1,16 +1,17 @@
 """The regular grid of time that a panel's values lie on. A tick is one step of that grid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Ints
+from .arrays import Ints, offsets_of
 
-Unit = Literal["position", "second", "business day", "month"]
+Unit = Literal["position", "second", "business day", "month", "half month", "fiscal period"]
 
 _HOUR, _DAY, _WEEK = 3_600, 86_400, 604_800
+_YEAR_DAYS = 365.2425
 # A Monday and a first of January, so `tick % season` counts from midnight, from Monday and from January.
 _EPOCH = np.datetime64("0001-01-01")
 _NAMED: dict[tuple[Unit, int], tuple[str, int]] = {
@@ -18,6 +19,7 @@ _NAMED: dict[tuple[Unit, int], tuple[str, int]] = {
     ("month", 6): ("half-yearly", 2),
     ("month", 3): ("quarterly", 4),
     ("month", 1): ("monthly", 12),
+    ("half month", 1): ("twice-monthly", 24),
     ("second", 4 * _WEEK): ("four-weekly", 13),
     ("second", 2 * _WEEK): ("fortnightly", 26),
     ("second", _WEEK): ("weekly", 52),
@@ -44,6 +46,8 @@ class Calendar:
     phase: int = 0
     day: int = 1
     """The day of the month that labels a month. 31 stands for its last day."""
+    days: tuple[int, ...] = ()
+    """For half months, their two days of the month. For fiscal periods, the known dates, in days since 1970."""
 
     @classmethod
     def undated(cls, season: int = 1, name: str = "undated") -> "Calendar":
@@ -53,6 +57,19 @@ class Calendar:
     def every(cls, step: int, unit: Unit, phase: int = 0, day: int = 1) -> "Calendar":
         """The grid with this step, under its usual name and with its usual season."""
         return cls(*_name_and_season(step, unit), unit, step, phase % step, day)
+
+    @classmethod
+    def twice_monthly(cls, first_day: int, second_day: int) -> "Calendar":
+        return replace(cls.every(1, "half month"), days=(first_day, second_day))
+
+    @classmethod
+    def fiscal(cls, days: Ints) -> "Calendar":
+        """Periods of whole weeks, such as 4-4-5, with these dates. Before and after them, a year has 52 weeks."""
+        season = _periods_per_year(days)
+        # Number the periods by the time of year, so that files that start in different periods agree.
+        first_tick = round(float(np.mean(days / _YEAR_DAYS * season - np.arange(len(days)))))
+        name = "4-4-5" if season == 12 else "13-period"
+        return cls(name, season, "fiscal period", phase=-first_tick, days=tuple(days.tolist()))
 
     @property
     def dated(self) -> bool:
@@ -65,10 +82,17 @@ class Calendar:
 
     def same_frequency(self, other: "Calendar") -> bool:
         """Whether a step is as long in both, whatever their seasons and the days that label their ticks."""
+        if self.unit == other.unit == "fiscal period":
+            return self.name == other.name
         return (self.unit, self.step) == (other.unit, other.step)
 
     def locate(self, stamps: Ints) -> tuple[Ints, Ints]:
-        """The tick at or before each stamp, and how far past it the stamp lies: zero on the grid."""
+        """The tick at or before each stamp, and how far past it the stamp lies: zero on the grid.
+
+        Any day of a month is on the grid of months. Half months and fiscal periods take the nearest tick.
+        """
+        if self.days:
+            return self._nearest(stamps), np.zeros_like(stamps)
         moments, past = stamps.astype("datetime64[s]"), 0
         if self.unit == "position":
             units = stamps - 1
@@ -82,6 +106,19 @@ class Calendar:
         ticks, rest = np.divmod(units - self.phase, self.step)
         return ticks, rest + past
 
+    def first_from(self, stamps: Ints) -> Ints:
+        """The first tick whose own stamp is not before each of these."""
+        ticks = self.locate(stamps)[0]
+        return np.asarray(ticks + (self.stamps(ticks) < stamps))
+
+    def _nearest(self, stamps: Ints) -> Ints:
+        if self.unit == "half month":
+            guesses = 2 * Calendar.every(1, "month").locate(stamps)[0]
+        else:
+            guesses = np.round(stamps / _DAY / _YEAR_DAYS * _periods_per_year(self.days)).astype(np.int64)
+        around = guesses[:, None] + np.arange(-2, 3)
+        return np.asarray(guesses - 2 + np.abs(self.stamps(around) - stamps[:, None]).argmin(axis=1))
+
     def stamps(self, ticks: Ints) -> Ints:
         """The stamp of each tick."""
         units = ticks * self.step + self.phase
@@ -90,9 +127,11 @@ class Calendar:
         if self.unit == "second":
             moments = _EPOCH + units.astype("timedelta64[s]")
         elif self.unit == "month":
-            months = _EPOCH.astype("datetime64[M]") + units.astype("timedelta64[M]")
-            last_days = (months + np.timedelta64(1, "M")) - np.timedelta64(1, "D")
-            moments = np.minimum(months + np.timedelta64(self.day - 1, "D"), last_days)
+            moments = _day_of_month(units, self.day)
+        elif self.unit == "half month":
+            moments = _day_of_month(units // 2, np.array(self.days)[units % 2])
+        elif self.unit == "fiscal period":
+            moments = _fiscal_dates(np.array(self.days), units)
         else:
             moments = _EPOCH + (units // 5 * 7 + units % 5).astype("timedelta64[D]")
         return np.asarray(moments, dtype="datetime64[s]").astype(np.int64)
@@ -109,12 +148,15 @@ class Calendar:
         """Each tick's place (from 0) in the day, the week and the year, by the number of places in that cycle."""
         if not self.dated or (self.unit == "month" and self.step % 12 == 0):
             return {}
+        if self.unit == "fiscal period":
+            per_year = _periods_per_year(self.days)
+            return {per_year: ticks % per_year}
         moments = self.stamps(ticks).astype("datetime64[s]")
         seconds, months = (moments - _EPOCH).astype(np.int64), moments.astype("datetime64[M]").astype(np.int64) % 12
         places = {}
         if self.has_clock:
             places[24] = seconds // _HOUR % 24
-        if self.unit != "month" and self.step % _WEEK:
+        if self.unit in ("second", "business day") and self.step % _WEEK:
             places[5 if self.unit == "business day" else 7] = seconds // _DAY % 7
         if self.unit == "month" and self.step % 3 == 0:
             places[4] = months // 3
@@ -128,6 +170,28 @@ def shared_ticks(ticks: Ints) -> tuple[Ints, Ints]:
     if ticks.size and np.ptp(ticks) < ticks.size:
         return np.arange(ticks.min(), ticks.max() + 1), ticks - ticks.min()
     return ticks.ravel(), np.arange(ticks.size).reshape(ticks.shape)
+
+
+def _day_of_month(months: Ints, day: int | Ints) -> NDArray[np.datetime64]:
+    """That day of each month since the epoch, or the month's last day if it is shorter."""
+    firsts = _EPOCH.astype("datetime64[M]") + months.astype("timedelta64[M]")
+    last_days = (firsts + np.timedelta64(1, "M")) - np.timedelta64(1, "D")
+    return np.asarray(np.minimum(firsts + np.asarray(day - 1).astype("timedelta64[D]"), last_days))
+
+
+def _fiscal_dates(known: Ints, periods: Ints) -> NDArray[np.datetime64]:
+    """The dates of periods, counted from the first known one. Past the known ones, no 53rd week is foreseen."""
+    quarter = offsets_of(np.array([np.diff(known)[place::3].min() for place in range(3)]))
+
+    def planned(periods: Ints) -> Ints:
+        return np.asarray(periods // 3 * quarter[-1] + quarter[periods % 3])
+
+    nearest = np.clip(periods, 0, len(known) - 1)
+    return np.asarray(known[nearest] + planned(periods) - planned(nearest), dtype="datetime64[D]")
+
+
+def _periods_per_year(days: Ints | tuple[int, ...]) -> int:
+    return round(364 * (len(days) - 1) / int(days[-1] - days[0]))
 
 
 def _name_and_season(step: int, unit: Unit) -> tuple[str, int]:

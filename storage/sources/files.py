@@ -10,6 +10,7 @@ from lstmsweep.search_spaces import InputError
 
 from .assembly.panels import assemble
 from .dataset import Dataset
+from .formats.compressed import unpacked
 from .formats.frames import read_parquet
 from .formats.suffixes import OTHER_FORMATS, PARQUET, WORKBOOKS
 from .layouts.pages import frame_table, text_table, workbook_table
@@ -23,12 +24,12 @@ from .phrases import quoted
 
 
 def read_source(source: str | Path | pd.DataFrame, reading: Reading) -> Dataset:
-    if isinstance(source, str | Path) and Path(source).suffix.lower() == ".tsf":
-        with _readable(source) as path:
-            records = read_tsf(path, reading)
-    else:
-        records = to_records(read_table(source, reading), reading)
-    return assemble(Path(source).stem if isinstance(source, str | Path) else "data", records, reading)
+    if not isinstance(source, str | Path):
+        return assemble("data", to_records(read_table(source, reading), reading), reading)
+    with _readable(source) as path:
+        is_tsf = path.suffix.lower() == ".tsf"
+        records = read_tsf(path, reading) if is_tsf else to_records(_file_table(path, reading), reading)
+    return assemble(path.stem, records, reading)
 
 
 def read_table(source: str | Path | pd.DataFrame, reading: Reading) -> Table:
@@ -37,12 +38,16 @@ def read_table(source: str | Path | pd.DataFrame, reading: Reading) -> Table:
     if not isinstance(source, str | Path):
         raise InputError(f"The data is a {type(source).__name__}. Give a path, an M3 name or a pandas DataFrame.")
     with _readable(source) as path:
-        suffix = path.suffix.lower()
-        if suffix in OTHER_FORMATS:
-            raise InputError(f"{path.name}: {suffix} files are not read. Use CSV, TSV, Excel, Parquet or .tsf.")
-        if suffix in WORKBOOKS:
-            return workbook_table(path, reading.sheet)
-        return frame_table(read_parquet(path), path.name) if suffix in PARQUET else text_table(path, reading.encoding)
+        return _file_table(path, reading)
+
+
+def _file_table(path: Path, reading: Reading) -> Table:
+    suffix = path.suffix.lower()
+    if suffix in OTHER_FORMATS:
+        raise InputError(f"{path.name}: {suffix} files are not read. Use CSV, TSV, Excel, Parquet or .tsf.")
+    if suffix in WORKBOOKS:
+        return workbook_table(path, reading.sheet)
+    return frame_table(read_parquet(path), path.name) if suffix in PARQUET else text_table(path, reading.encoding)
 
 
 @contextmanager
@@ -56,6 +61,7 @@ def _readable(source: str | Path) -> Iterator[Path]:
             raise InputError(f"{quoted(source)} is not a file. Name one file that holds all the series.")
         if (size := path.stat().st_size) > MAX_FILE_BYTES:
             raise InputError(f"{path.name} has {size:,} bytes, and the limit is {MAX_FILE_BYTES:,}. Save a part of it.")
-        yield path
+        with unpacked(path) as plain:
+            yield plain
     except OSError as error:
         raise InputError(f"{quoted(source)} cannot be read: {error.strerror or error}. Check the file.") from None

@@ -8,13 +8,17 @@ import pandas as pd
 
 from lstmsweep.objectives import Ints, Panel, ranges
 
+from .assembly.calendar_fit import ticks_on
+from .assembly.gathering import combined
 from .assembly.repeated_rows import without_repeats
 from .files import read_table
-from .layouts.column_roles import Named, find_time, ids_in, named_columns, times_in, with_key
+from .layouts.column_roles import Named, named_columns
+from .layouts.id_columns import ids_in
 from .layouts.regressors import read_regressor
+from .layouts.row_times import times_in
 from .layouts.table import Table
+from .layouts.time_columns import find_time
 from .options import Reading
-from .parsing.frequency import ticks_on
 from .parsing.headers import ID_NAMES
 from .phrases import quoted
 from .records import Labels, Records, present
@@ -32,7 +36,7 @@ def read_future(source: str | Path | pd.DataFrame, reading: Reading, panel: Pane
     names = tuple(regressor.name for regressor in known)
     reading = replace(reading, value_column=None, category_column=None, regressors=names, past_regressors=())
     named = named_columns(table, reading)
-    time = find_time(table, replace(named, value=list(named.regressors)))
+    time = find_time(table, replace(named, value=list(named.regressors)), reading)
     if not time:
         raise table.error("there is no column of times. Add one named ds, or name it with --time-column.")
     times = times_in(table, time, reading, panel.calendar)
@@ -42,8 +46,10 @@ def read_future(source: str | Path | pd.DataFrame, reading: Reading, panel: Pane
     regressors = tuple(read_regressor(table, column, True, reading, like) for column, like in columns)
     ids = _ids(table, named, time, panel)
     records = Records(table.source, table.where, ids, times, np.zeros(len(table)), regressors=regressors)
+    if reading.every or reading.combine:
+        records = combined(records, panel.calendar, "last")
 
-    owners = pd.Index(panel.ids).get_indexer(pd.Index(ids.names))[ids.codes]
+    owners = pd.Index(panel.ids).get_indexer(pd.Index(ids.names))[records.ids.codes]
     records, owners = records.only(owners >= 0), owners[owners >= 0]
     steps = ticks_on(panel.calendar, records) - panel.starts[owners]
     ahead = (steps >= panel.lengths[owners]) & (steps < lengths[owners])
@@ -71,9 +77,9 @@ def _ids(table: Table, named: Named, time: list[int], panel: Panel) -> Labels:
     free, wanted = [column for column in named.free if column not in time], set(panel.ids)
     shared = {column: len(wanted.intersection(table.labels(column).names)) for column in free}
     likeliest = sorted((column for column in free if shared[column]), key=shared.__getitem__, reverse=True)
-    if columns := named.ids or with_key(table, likeliest, ID_NAMES)[:1] or likeliest[:1]:
+    if columns := named.ids or table.with_key(likeliest, ID_NAMES)[:1] or likeliest[:1]:
         return ids_in(table, columns)
-    if columns := with_key(table, free, {"unique id"}):
+    if columns := table.with_key(free, {"unique id"}):
         return ids_in(table, columns)
     if len(panel) > 1:
         raise table.error(

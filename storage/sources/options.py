@@ -6,11 +6,12 @@ from lstmsweep.search_spaces import Numbers, Options, choice, comma_list, option
 
 MAX_SEASON = 100_000
 """Above a day of seconds, and a year of quarter-hours."""
+STEPS = ("hour", "day", "week", "month", "quarter", "year")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reading(Options):
-    id_column: str | None = option("Reading", "NAME", "The column that names the series.")
+    id_column: str | None = option("Reading", "NAME", "The column that names the series, or none.")
     time_column: str | None = option("Reading", "NAME", "The column of dates.")
     value_column: str | None = option("Reading", "NAME", "The column to forecast.")
     category_column: str | None = option("Reading", "NAME", "The column that groups the series.")
@@ -32,6 +33,10 @@ class Reading(Options):
     absent: str | None = option(
         "Reading", "gap|zero", "What a date without a row means: an unknown value, or zero.", choice(("gap", "zero"))
     )
+    every: str | None = option("Reading", "STEP", f"Gather the rows into steps: {', '.join(STEPS)}.", choice(STEPS))
+    combine: str | None = option(
+        "Reading", "sum|mean|last", "How the rows of one step make its value.", choice(("sum", "mean", "last"))
+    )
     encoding: str | None = option("Reading", "NAME", "The encoding of a text file.")
 
     category: tuple[str, ...] = option("Keeping", "LABEL", "Keep this category. Repeatable.", repeated)
@@ -39,6 +44,7 @@ class Reading(Options):
     exclude: tuple[str, ...] = option("Keeping", "ID", "Leave this series out. Repeatable.", repeated)
     start: str | None = option("Keeping", "DATE", "Keep values from this date or position on.")
     end: str | None = option("Keeping", "DATE", "Keep values up to this date or position.")
+    ignore: tuple[str, ...] = option("Keeping", "FROM..TO", "Treat these dates as gaps. Repeatable.", repeated)
 
     @property
     def keeps_part(self) -> bool:

@@ -41,7 +41,7 @@ def _read_built_in(name: str, reading: Reading) -> Dataset:
     if reading.regressors or reading.past_regressors:
         raise InputError(f"{name} has no regressors. Leave out --regressors and --past-regressors.")
     dataset = read_m3(name)
-    if not reading.keeps_part and reading.absent != "zero":
+    if not (reading.keeps_part or reading.ignore or reading.every or reading.absent == "zero"):
         return dataset
     from .assembly.panels import assemble
     from .records import records_of

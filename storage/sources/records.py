@@ -41,6 +41,12 @@ class Times:
     facts: Facts = ()
     zoned: bool = False
     """Whether the source gave time zones, so that no hour can come twice."""
+    offsets: Ints | None = None
+    """Where the stamps were converted to UTC, the seconds by which the local clock is ahead of each."""
+    calendar: Calendar | None = None
+    """The calendar, where the spelling of the times settles it."""
+    summaries: Flags | None = None
+    """Which stamps stand for a longer period than the others, such as a year among months."""
 
     @classmethod
     def in_order(cls, size: int) -> "Times":
@@ -53,6 +59,19 @@ class Times:
 
     def at(self, index: Ints) -> "Times":
         return replace(self, codes=self.codes[index])
+
+    @property
+    def ranks(self) -> Ints:
+        """Each record's place among the different stamps. Two spellings of a time have two codes, but one rank."""
+        return np.unique(self.stamps, return_inverse=True)[1][self.codes]
+
+    def moved(self, stamps: Ints, codes: Ints) -> "Times":
+        """Other stamps in place of these, from the same source."""
+        return Times(stamps, codes, self.dated, self.facts, self.zoned)
+
+    def local(self) -> "Times":
+        """The times as the local clock showed them."""
+        return self if self.offsets is None else self.moved(self.stamps + self.offsets, self.codes)
 
     def label(self, record: int) -> str:
         stamp = int(self.stamps[self.codes[record]])
@@ -78,10 +97,21 @@ class Records:
     def id_of(self, record: int) -> str:
         return str(self.ids.names[self.ids.codes[record]])
 
+    def noting(self, heading: str, text: str) -> "Records":
+        """With one more line for `check` to show."""
+        return replace(self, facts=(*self.facts, (heading, text)))
+
+    def valued_stamps(self) -> Ints:
+        """The different stamps that have a value, in order."""
+        missing, times = np.isnan(self.values), self.times
+        return ascending(
+            times.stamps[present(times.codes[~missing] if missing.any() else times.codes, len(times.stamps))]
+        )
+
     def only(self, kept: Flags) -> "Records":
-        if kept.all():
-            return self
-        index = np.flatnonzero(kept)
+        return self if kept.all() else self.at(np.flatnonzero(kept))
+
+    def at(self, index: Ints) -> "Records":
         return replace(
             self,
             where=lambda record: self.where(int(index[record])),
@@ -102,6 +132,26 @@ def ascending(numbers: Ints) -> Ints:
 def present(codes: Ints, size: int) -> Flags:
     """Which of `size` codes occur."""
     return np.bincount(codes, minlength=size) > 0
+
+
+def determines(keys: Ints, codes: Ints) -> bool:
+    """Whether all records with the same key have the same code."""
+    of_key = np.zeros(keys.max() + 1, dtype=np.int64)
+    of_key[keys] = codes
+    return bool((of_key[keys] == codes).all())
+
+
+def commonest(numbers: Ints) -> int:
+    distinct, counts = np.unique(numbers, return_counts=True)
+    return int(distinct[np.argmax(counts)])
+
+
+def extents(owners: Ints, ticks: Ints, size: int) -> tuple[Ints, Ints]:
+    """The first and the last tick of each of `size` owners. For one without ticks, the first lies after the last."""
+    firsts, lasts = np.full(size, 2**61), np.full(size, -(2**61))
+    np.minimum.at(firsts, owners, ticks)
+    np.maximum.at(lasts, owners, ticks)
+    return firsts, lasts
 
 
 def records_of(dataset: Dataset) -> Records:

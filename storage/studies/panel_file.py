@@ -13,6 +13,7 @@ from lstmsweep.objectives import Calendar, Floats, Panel, Regressor, offsets_of
 from lstmsweep.search_spaces import InputError
 
 from ..atomic import replacing
+from ..documents import parsed
 
 
 def fingerprint(panel: Panel) -> str:
@@ -60,7 +61,7 @@ def read_panel(path: Path, expected_fingerprint: str) -> Panel:
         values=flat("y"),
         offsets=offsets_of(table["y"].combine_chunks().value_lengths().to_numpy()),
         starts=table["start"].to_numpy(),
-        calendar=Calendar(**description["calendar"]),
+        calendar=parsed(description["calendar"], Calendar),
         regressors=tuple(
             Regressor(name, known, flat(f"regressor_{index}"), tuple(labels))
             for index, (name, known, labels) in enumerate(description["regressors"])
@@ -73,4 +74,6 @@ def read_panel(path: Path, expected_fingerprint: str) -> Panel:
 
 def _description(panel: Panel) -> dict[str, object]:
     regressors = [(each.name, each.known, each.labels) for each in panel.regressors]
-    return {"calendar": asdict(panel.calendar), "regressors": regressors}
+    # Stored fingerprints cover this, so a calendar without `days` must be described as it is in format 1.
+    calendar = {name: value for name, value in asdict(panel.calendar).items() if value != ()}
+    return {"calendar": calendar, "regressors": regressors}

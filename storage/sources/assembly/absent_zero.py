@@ -10,33 +10,34 @@ from lstmsweep.search_spaces import InputError
 
 from ..limits import FEW_STEPS, MAX_STEPS, MAX_STEPS_PER_VALUE
 from ..options import Reading
-from ..parsing.frequency import calendar_of, ticks_on
-from ..records import Records, Times, ascending, present
-from .keeping import keep, stretch
+from ..records import Records, Times, extents, present
+from .calendar_fit import fit_calendar, ticks_on
+from .keeping import keep, keep_period, stretch
 
 
-def with_zeros(whole: Records, reading: Reading) -> Records:
+def with_zeros(whole: Records, reading: Reading, own_ends: bool = False) -> Records:
     """The part that `reading` keeps, with a zero for each absent step from a series' first value to the file's last.
 
     All series tell the frequency and the last date, so a rare seller reads the same alone as among the others.
+    With `own_ends`, the zeros stop at each series' last value.
     """
-    kept = keep(whole, reading)
-    if np.isnan(kept.values).all():
+    if np.isnan((kept := keep(whole, reading)).values).all():
         return kept
-    period = keep(whole, replace(reading, category=(), series=(), exclude=()))
-    calendar = calendar_of(period)
+    period = keep_period(whole, reading)
+    fit = fit_calendar(period)
+    calendar, whole, period, kept = fit.calendar, fit.applied(whole), fit.applied(period), fit.applied(kept)
     first, last = _first_and_last(whole, period, calendar, reading)
 
     chosen = keep(whole, replace(reading, start=None, end=None))
     chosen = chosen.only(~np.isnan(chosen.values))
-    firsts = np.full(len(whole.ids.names), last + 1)
-    np.minimum.at(firsts, chosen.ids.codes, calendar.locate(chosen.times.stamps)[0][chosen.times.codes])
-    firsts = np.maximum(firsts, first)
-    lengths = last + 1 - firsts
+    own_ticks = calendar.locate(chosen.times.stamps)[0][chosen.times.codes]
+    firsts, lasts = extents(chosen.ids.codes, own_ticks, len(whole.ids.names))
+    firsts = np.clip(firsts, first, last + 1)
+    lengths = np.maximum((np.minimum(lasts, last) if own_ends else last) + 1 - firsts, 0)
     _check_size(period, calendar, lengths)
 
     ticks, owners = ticks_on(calendar, kept), kept.ids.codes
-    inside = (ticks >= firsts[owners]) & (ticks <= last)
+    inside = (ticks >= firsts[owners]) & (ticks < (firsts + lengths)[owners])
     absent = ~present((ticks + (offsets_of(lengths)[:-1] - firsts)[owners])[inside], lengths.sum())
     samples = np.zeros(len(lengths), dtype=np.int64)
     samples[chosen.ids.codes] = np.arange(len(chosen.values))
@@ -47,11 +48,10 @@ def with_zeros(whole: Records, reading: Reading) -> Records:
         kept,
         where=lambda record: kept.where(record) if record < len(ticks) else "a step without a row",
         ids=ids,
-        times=replace(kept.times, stamps=times.stamps, codes=times.codes),
+        times=kept.times.moved(times.stamps, times.codes),
         values=np.concatenate([kept.values, np.zeros(len(added))]),
         categories=kept.categories and chosen.categories and kept.categories.followed_by(chosen.categories.at(added)),
         regressors=tuple(_extended(each, ids.codes, times.codes) for each in kept.regressors),
-        calendar=calendar,
         facts=(*kept.facts, ("absent steps", f"{len(added):,} read as zero")),
     )
 
@@ -75,7 +75,7 @@ def _extended(regressor: Regressor, owners: Ints, dates: Ints) -> Regressor:
 
 def _first_and_last(whole: Records, period: Records, calendar: Calendar, reading: Reading) -> tuple[int, int]:
     """The ticks between which the file has values, cut at --start and --end even where nothing was sold on them."""
-    stamps, inner = _valued_stamps(whole), _valued_stamps(period)
+    stamps, inner = whole.valued_stamps(), period.valued_stamps()
     # Those options may have been given to remove a stray date, which must not be filled up to. So a date counts only
     # if it is no farther from the kept part than that part is long.
     reach = inner[-1] - inner[0]
@@ -88,14 +88,9 @@ def _first_and_last(whole: Records, period: Records, calendar: Calendar, reading
     return int(first + starts_late), int(last - ends_early)
 
 
-def _valued_stamps(records: Records) -> Ints:
-    times = records.times
-    return ascending(times.stamps[present(times.codes[~np.isnan(records.values)], len(times.stamps))])
-
-
 def _check_size(period: Records, calendar: Calendar, lengths: Ints) -> None:
     """One series may be as sparse as it likes, but the file's dates together may not."""
-    steps, dates = lengths.sum(dtype=np.float64), len(_valued_stamps(period))
+    steps, dates = lengths.sum(dtype=np.float64), len(period.valued_stamps())
     limit = min(MAX_STEPS, max(FEW_STEPS, MAX_STEPS_PER_VALUE * dates * int(np.count_nonzero(lengths))))
     if steps > limit:
         stamps = period.times.stamps[period.times.codes]
@@ -103,7 +98,7 @@ def _check_size(period: Records, calendar: Calendar, lengths: Ints) -> None:
             f"{period.times.label(int(i))} ({period.where(int(i))})" for i in (stamps.argmin(), stamps.argmax())
         )
         raise InputError(
-            f"{period.source}: with --absent zero, the series would have {steps:,.0f} {calendar.name} time steps from "
-            f"{first} to {last}, and the limit for them is {limit:,}. "
+            f"{period.source}: with zeros for the steps without a row, the series would have {steps:,.0f} "
+            f"{calendar.name} time steps from {first} to {last}, and the limit for them is {limit:,}. "
             "Correct any stray date, or keep a part with --start, --end or --category."
         )

@@ -1,11 +1,12 @@
 """The options that keep a part of the data: some categories, some series, a stretch of time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
 
-from lstmsweep.objectives import ALL, Flags
+from lstmsweep.objectives import ALL, Calendar, Flags, Ints
 from lstmsweep.search_spaces import InputError, matching
 
 from ..options import Reading
@@ -38,6 +39,29 @@ def keep(records: Records, reading: Reading) -> Records:
             f"The data runs from {times.label(int(stamps.argmin()))} to {times.label(int(stamps.argmax()))}."
         )
     return records.only(kept)
+
+
+def keep_period(records: Records, reading: Reading) -> Records:
+    """All series, between --start and --end."""
+    return keep(records, replace(reading, category=(), series=(), exclude=()))
+
+
+def ignored(ticks: Ints, calendar: Calendar, reading: Reading) -> Flags:
+    """Which ticks --ignore makes gaps. A step gathered by --every is one if the stretch touches it."""
+    found = np.zeros(len(ticks), dtype=bool)
+    for text in reading.ignore:
+        ends = text.split("..")
+        if len(ends) > 2 or not all(map(str.strip, ends)):
+            raise InputError(f"--ignore is {quoted(text)}. Write it like 2020-03-15..2020-06-30 or 2020-03..2020-06.")
+        start = _period(ends[0], "--ignore", calendar.dated, reading.date_order)[0]
+        stop = _period(ends[-1], "--ignore", calendar.dated, reading.date_order)[1]
+        if start >= stop:
+            raise InputError(f"--ignore is {quoted(text)}, which ends before it starts. Give the earlier date first.")
+        first, after = calendar.first_from(np.array([start, stop]))
+        if reading.every:
+            first = calendar.locate(np.array([start]))[0][0]
+        found |= (ticks >= first) & (ticks < after)
+    return found
 
 
 def stretch(reading: Reading, dated: bool) -> tuple[int, int]:

@@ -4,37 +4,44 @@ from dataclasses import replace
 
 import numpy as np
 
-from lstmsweep.objectives import ALL, Calendar, Floats, Ints, Panel, Texts, offsets_of
+from lstmsweep.objectives import ALL, Calendar, Flags, Floats, Ints, Panel, Texts, offsets_of
 from lstmsweep.search_spaces import InputError
 
 from ..dataset import Dataset
 from ..limits import FEW_STEPS, MAX_SERIES, MAX_STEPS, MAX_STEPS_PER_VALUE
 from ..options import Reading
-from ..parsing.frequency import calendar_of, ticks_on
 from ..phrases import listed, quoted
-from ..records import Labels, Records, present
+from ..records import Labels, Records, extents, present
 from .absent_zero import with_zeros
+from .calendar_fit import fit_calendar, ticks_on
 from .doubts import doubts
-from .keeping import keep
+from .gathering import gathered
+from .keeping import ignored, keep
 from .look_alikes import without_aliases
 from .repeated_rows import without_repeats
-from .tills import refuse_till
+from .tills import refuse_irregular, refuse_till
 
 
 def assemble(name: str, records: Records, reading: Reading) -> Dataset:
     records = _with_clear_categories(without_aliases(records))
-    if reading.absent == "zero" and records.own_ends:
-        raise InputError(f"{records.source} lists every step of its series. Leave out --absent zero.")
-    records = with_zeros(records, reading) if reading.absent == "zero" else keep(records, reading)
-    calendar = calendar_of(records)
+    in_utc = records.times.offsets is not None
+    records = _kept_steps(records, reading)
+    fit = fit_calendar(records)
+    calendar, records = fit.calendar, fit.applied(records)
+    if in_utc and calendar.has_clock:
+        records = records.noting("times", "converted to UTC")
     ticks = ticks_on(calendar, records)
     ids, observed = records.ids.names, ~np.isnan(records.values)
-    if not observed.any():
-        raise InputError(f"{records.source} has no values, only gaps. Check --value-column, --start and --end.")
-    firsts, lasts = np.full(len(ids), np.iinfo(np.int64).max), np.full(len(ids), np.iinfo(np.int64).min)
     seen = slice(None) if observed.all() else observed
-    np.minimum.at(firsts, records.ids.codes[seen], ticks[seen])
-    np.maximum.at(lasts, records.ids.codes[seen], ticks[seen])
+    firsts, lasts = extents(records.ids.codes[seen], ticks[seen], len(ids))
+    if reading.ignore:  # A series keeps its last date, so that its forecast still starts after it.
+        records = _with_gaps(records, ignored(ticks, calendar, reading))
+        observed = ~np.isnan(records.values)
+        firsts = extents(records.ids.codes[observed], ticks[observed], len(ids))[0]
+    if not observed.any():
+        raise InputError(
+            f"{records.source} has no values, only gaps. Check --value-column, --start, --end and --ignore."
+        )
     filled = firsts <= lasts
     empty = ids[present(records.ids.codes, len(ids)) & ~filled]
     if not observed.all():
@@ -54,11 +61,25 @@ def assemble(name: str, records: Records, reading: Reading) -> Dataset:
     regressors = tuple(replace(regressor, values=placed(regressor.values)) for regressor in records.regressors)
     values, offsets = placed(records.values), offsets_of(lengths[filled])
     panel = Panel(ids[filled], categories[filled], values, offsets, firsts[filled], calendar, regressors)
-    if reading.absent is None:
+    if not (reading.absent or reading.every or reading.combine):
         refuse_till(records.source, panel, slots)
+        refuse_irregular(records.source, panel, slots)
     dropped = (("series with no values", listed(empty)),) if empty.size else ()
     facts = records.facts + records.times.facts + dropped + doubts(panel)
     return Dataset(name, panel, records.horizon, records.own_ends or not calendar.dated, facts)
+
+
+def _kept_steps(records: Records, reading: Reading) -> Records:
+    if reading.absent == "zero" and records.own_ends:
+        raise InputError(f"{records.source} lists every step of its series. Leave out --absent zero.")
+    if reading.every or reading.combine:
+        return gathered(records, reading)
+    return with_zeros(records, reading) if reading.absent == "zero" else keep(records, reading)
+
+
+def _with_gaps(records: Records, gaps: Flags) -> Records:
+    count = np.count_nonzero(gaps & ~np.isnan(records.values))
+    return replace(records, values=np.where(gaps, np.nan, records.values)).noting("ignored", f"{count:,} values")
 
 
 def _check_size(records: Records, calendar: Calendar, ticks: Ints, lengths: Ints) -> None:
@@ -76,7 +97,8 @@ def _check_size(records: Records, calendar: Calendar, ticks: Ints, lengths: Ints
             f"{records.source}: {len(ticks):,} values would span {steps:,.0f} {calendar.name} time steps, and the "
             f"limit for them is {limit:,}. Series {quoted(records.id_of(first))} runs from "
             f"{records.times.label(first)} ({records.where(first)}) to {records.times.label(last)} "
-            f"({records.where(last)}). Correct any stray date, or keep a part with --start and --end."
+            f"({records.where(last)}). Correct any stray date, keep a part with --start and --end, "
+            "or gather irregular rows into steps with --every and --combine."
         )
 
 

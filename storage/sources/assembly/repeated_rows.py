@@ -1,4 +1,4 @@
-"""Two values for one time: an error, but for the hour that comes twice when the clocks go back."""
+"""Two values for one time: an error, unless they are equal, or lie in the hour that comes twice in autumn."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from lstmsweep.search_spaces import InputError
 
 from ..parsing.periods import DAY
 from ..phrases import listed, quoted
-from ..records import Records
+from ..records import Records, present
 
 # The weeks whose Sunday ends summer time in Europe, North America, Australia or New Zealand: month, first day.
 _CHANGE_WEEKS = ((9, 24), (10, 25), (11, 1), (3, 25), (4, 1))
@@ -21,6 +21,10 @@ def without_repeats(records: Records, calendar: Calendar, slots: Ints) -> tuple[
         return records, slots
     repeated = np.flatnonzero(counts[slots] > 1)
     repeated = repeated[np.argsort(slots[repeated], kind="stable")]
+    if (copies := _copies(records, repeated, slots[repeated])).size:
+        kept = ~present(copies, len(slots))
+        records = records.only(kept).noting("repeated rows", f"{len(copies):,} with equal values, read once")
+        return without_repeats(records, calendar, slots[kept])
     stamps = records.times.stamps[records.times.codes[repeated]]
     excused = (counts[slots[repeated]] == 2) & _in_repeated_hour(stamps) & calendar.has_clock
     if records.times.zoned or not excused.all():
@@ -29,7 +33,8 @@ def without_repeats(records: Records, calendar: Calendar, slots: Ints) -> tuple[
         raise InputError(
             f"{records.source}: series {quoted(records.id_of(first))} has two values for {records.times.label(first)} "
             f"({records.where(first)} and {records.where(second)}). "
-            "Remove one, or name the columns that tell them apart with --id-column."
+            "To add them up, give --combine sum; mean and last work too. "
+            "If they are different series, name the columns that tell them apart with --id-column."
         )
     firsts, seconds = repeated[::2], repeated[1::2]
 
@@ -49,6 +54,18 @@ def without_repeats(records: Records, calendar: Calendar, slots: Ints) -> tuple[
     kept = np.ones(len(slots), dtype=bool)
     kept[seconds] = False
     return records.only(kept), slots[kept]
+
+
+def _copies(records: Records, repeated: Ints, slots: Ints) -> Ints:
+    """Those of the `repeated` records, which are sorted by their `slots`, that equal the first in their slot."""
+    if np.nanmin(records.values) == np.nanmax(records.values) == 1:  # Each row counts one event, and none is a copy.
+        return repeated[:0]
+    firsts = repeated[np.searchsorted(slots, slots)]
+    equal = repeated != firsts
+    for values in (records.values, *(regressor.values for regressor in records.regressors)):
+        own, first = values[repeated], values[firsts]
+        equal &= (own == first) | (np.isnan(own) & np.isnan(first))
+    return np.asarray(repeated[equal])
 
 
 def _in_repeated_hour(stamps: Ints) -> Flags:

@@ -17,6 +17,8 @@ _BREAKS_PER_ROW = 0.1
 """In all series together. Public holidays come to about 0.04."""
 _BREAKS_PER_ROW_OF_ONE = 0.3
 """In one rare seller, whose few rows count for little among steady ones."""
+_IRREGULAR = 0.4
+"""The share of steps with a row, below which scattered rows are refused."""
 
 
 def refuse_till(source: str, panel: Panel, slots: Ints) -> None:
@@ -36,7 +38,20 @@ def refuse_till(source: str, panel: Panel, slots: Ints) -> None:
         raise InputError(
             f"{source}: {len(has_row) - len(slots):,} of {len(has_row):,} {panel.calendar.name} steps have no row, "
             f"such as {example} in series {quoted(panel.ids[series])}, and no value is zero. If a step without a row "
-            "means that nothing was sold or counted, give --absent zero. If its value is unknown, give --absent gap."
+            "means that nothing was sold or counted, give --absent zero. If its value is unknown, give --absent gap. "
+            "For longer steps, give --every and --combine."
+        )
+
+
+def refuse_irregular(source: str, panel: Panel, slots: Ints) -> None:
+    """Ask for --every if the rows are scattered so thinly that the calendar cannot be theirs."""
+    if not panel.calendar.dated or len(slots) < 8 or len(slots) >= _IRREGULAR * len(panel.values):
+        return
+    if np.mean(np.diff(np.sort(slots)) == 1) < 0.5:  # Long outages and closed nights leave the rows side by side.
+        raise InputError(
+            f"{source}: the times are irregular. Only {len(slots):,} of {len(panel.values):,} {panel.calendar.name} "
+            "steps have a row, and no longer step has one each. Gather the rows into steps, as with --every month "
+            "--combine mean. Or say what a step without a row means, with --absent zero or --absent gap."
         )
 
 

@@ -1,12 +1,12 @@
 """Recognise how a table lays out its series."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from lstmsweep.objectives import Calendar, Ints
+from lstmsweep.objectives import Calendar, Flags, Ints
 
 from ..options import Reading
 from ..parsing.headers import (
@@ -18,25 +18,22 @@ from ..parsing.headers import (
     numbered_columns,
 )
 from ..parsing.times import read_times
+from ..phrases import listed
 from ..records import Times
-from .column_roles import (
-    Named,
-    find_ids,
-    find_time,
-    find_values,
-    holds_years,
-    ids_in,
-    times_in,
-    times_repeat,
-    with_key,
-)
+from .column_roles import Named, find_values
+from .id_columns import find_ids, ids_in, times_repeat
+from .row_times import times_in
 from .table import Table
+from .time_columns import find_time
+from .time_parts import holds_years, months_named
 
 
 @dataclass(frozen=True)
 class Layout:
     """Where a table keeps what. Its records are the cells of the value columns, one column after the other."""
 
+    table: Table
+    """Without any rows that only sum up others."""
     name: str
     values: list[int]
     times: Times
@@ -53,31 +50,46 @@ def recognise(table: Table, named: Named, reading: Reading) -> Layout:
 
 def _time_rows(table: Table, named: Named, reading: Reading) -> Layout:
     """A row for each time: a long table, one series, or a column for each series."""
-    time = find_time(table, named)
+    time = find_time(table, named, reading)
     free = [column for column in named.free if column not in time]
     times = times_in(table, time, reading) if time else Times.in_order(len(table))
-    ids = find_ids(table, named, free, times, any_text=not time)
+    if times.summaries is not None:
+        return _without_summaries(table, named, reading, times.summaries[times.codes])
+    ids = find_ids(table, named, free, times, in_order=not time)
     free = [column for column in free if column not in ids]
     several = bool(ids) and len(ids_in(table, ids).names) > 1
-    stated = bool(named.ids or with_key(table, ids, ID_NAMES))
-    values = find_values(table, named, free, single=several or stated or bool(named.regressors))
+    stated = bool(named.ids or table.with_key(ids, ID_NAMES))
+    values = find_values(table, named, free, times, single=several or stated or bool(named.regressors))
     if len(values) > 1:
-        _check_series_columns(table, values, times, bool(time))
-        return Layout("a column per series", values, times.at(np.tile(np.arange(len(table)), len(values))), time, [])
+        if not named.without_ids:
+            _check_series_columns(table, values, times, bool(time))
+        return Layout(
+            table, "a column per series", values, times.at(np.tile(np.arange(len(table)), len(values))), time, []
+        )
     if several and not time:
         codes = ids_in(table, ids).codes
         order, counts = np.argsort(codes, kind="stable"), np.bincount(codes)
         positions = np.empty_like(codes)
         positions[order] = np.arange(len(codes)) - np.repeat(np.cumsum(counts) - counts, counts)
         times = times.at(positions)
-    return Layout("long, a row per series and time" if several else "one series", values, times, time, ids)
+    return Layout(table, "long, a row per series and time" if several else "one series", values, times, time, ids)
+
+
+def _without_summaries(table: Table, named: Named, reading: Reading, summaries: Flags) -> Layout:
+    """The layout of the rows with the shortest periods, where years or quarters stand among them."""
+    layout = _time_rows(table.only(~summaries), named, reading)
+    facts = [("longer periods", f"{np.count_nonzero(summaries):,} rows left out")]
+    ids = layout.id_columns
+    if lost := ids and sorted({*ids_in(table, ids).names} - {*ids_in(layout.table, ids).names}):
+        facts.append(("series with only longer periods", listed(lost)))
+    return replace(layout, table=replace(layout.table, facts=(*table.facts, *facts)))
 
 
 def _check_series_columns(table: Table, values: list[int], times: Times, timed: bool) -> None:
     if times_repeat(times):
         raise table.error(
             f"the times repeat, and {table.listed(values)} all hold numbers. "
-            "Name the column that tells the series apart with --id-column."
+            "Name the column that tells the series apart with --id-column, or the one to forecast with --value-column."
         )
     if not timed and len(values) > len(table):
         raise table.error(
@@ -101,7 +113,7 @@ def _series_rows(table: Table, named: Named, reading: Reading) -> Layout | None:
     taken = set(across)
     free = [column for column in named.free if column not in taken]
     digits = not dated or table.headers[dated[0]].isdigit()
-    timed = any(table.kinds[column] != "text" for column in with_key(table, free, TIME_NAMES))
+    timed = any(table.kinds[column] != "text" for column in table.with_key(free, TIME_NAMES))
     if digits and (timed or (free and table.kinds[free[0]] == "date")):
         return None
     ids = find_ids(table, named, free, None)
@@ -115,20 +127,26 @@ def _series_rows(table: Table, named: Named, reading: Reading) -> Layout | None:
     if dated:
         headers = pa.chunked_array([[table.headers[column] for column in across]])
         times = read_times(headers, "", reading.date_order, lambda cell: f"{table.source}: header {across[cell] + 1}")
+        if times.summaries is not None:
+            shortest = np.flatnonzero(~times.summaries[times.codes])
+            across = [across[place] for place in shortest]
+            times = Times(times.stamps[times.codes[shortest]], np.arange(len(shortest)), True, times.facts)
     times = times.at(np.repeat(np.arange(len(across)), len(table)))
     down: list[str] = list(table.labels(ids[0]).names) if dated and len(ids) == 1 else []
-    if 3 <= len(down) <= 12 and all(months := [first_month(name) for name in down]):
+    if 3 <= len(down) <= 12 and all(months := months_named(down)):
         rows = np.array(months)[table.labels(ids[0]).codes]
         times = _months_later(times, np.tile(rows, len(across)) - 1)
-        return Layout("a column per year", across, times, ids, [], "y")
-    return Layout("a row per series", across, times, [], ids, "y")
+        return Layout(table, "a column per year", across, times, ids, [], "y")
+    return Layout(table, "a row per series", across, times, [], ids, "y")
 
 
 def _year_rows(table: Table, named: Named, reading: Reading) -> Layout | None:
     """A row for each year, with months or quarters across."""
-    months = {column: month for column in named.free if (month := first_month(table.headers[column]))}
+    may_have_years = len(table.headers) <= 40 and "date" not in table.kinds
+    headed = months_named(table.headers) if may_have_years else [first_month(header) for header in table.headers]
+    months = {column: month for column in named.free if (month := headed[column])}
     numbered = numbered_columns(table.headers)
-    years = named.time or with_key(table, named.free, YEAR_NAMES)
+    years = named.time or table.with_key(named.free, YEAR_NAMES)
     if not months and years and len(numbered) in (4, 12) and re.fullmatch("m?0?1", table.keys[numbered[0]]):
         months = {column: index * 12 // len(numbered) + 1 for index, column in enumerate(numbered)}
     steps = np.diff(list(months.values()))
@@ -138,7 +156,7 @@ def _year_rows(table: Table, named: Named, reading: Reading) -> Layout | None:
     free = [column for column in named.free if column not in months]
     years = years or [column for column in free if holds_years(table, column)]
     if not years:
-        if not find_time(table, named):
+        if not find_time(table, named, reading):
             raise table.error(
                 "months or quarters run across, but no column holds the year. Name it with --time-column."
             )
@@ -153,7 +171,7 @@ def _year_rows(table: Table, named: Named, reading: Reading) -> Layout | None:
     times = _months_later(
         times.at(np.tile(np.arange(len(table)), len(months))), np.repeat(list(months.values()), len(table)) - 1
     )
-    return Layout("a row per year", list(months), times, years[:1], ids, "y")
+    return Layout(table, "a row per year", list(months), times, years[:1], ids, "y")
 
 
 def _months_later(years: Times, months: Ints) -> Times:

@@ -1,21 +1,23 @@
 """Named columns of cells, whatever format they came in."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lstmsweep.objectives import Flags, Ints
 from lstmsweep.search_spaces import InputError, matching
 
 from ..formats.columns import as_text, converted
 from ..parsing.cell_kinds import Kind, commonest_kind
 from ..parsing.labels import labels_of
+from ..parsing.languages import in_english
 from ..phrases import listed, quoted
-from ..records import Facts, Labels
+from ..records import Facts, Labels, Times
 
 _SAMPLE = 200
 
@@ -65,6 +67,24 @@ class Table:
             self._labels[column] = labels_of(self.columns[column], escaped=self.separator is not None)
         return self._labels[column]
 
+    def sample(self, column: int) -> list[str]:
+        """Some of a column's texts, for a quick look before all its labels are worked out."""
+        return [text.strip().lower() for text in as_text(_sampled(self.columns[column])).to_pylist()]
+
+    def with_key(self, columns: Iterable[int], keys: Collection[str]) -> list[int]:
+        return [column for column in columns if self.keys[column] in keys]
+
+    def different_rows(self, columns: Iterable[int], times: Times | None = None) -> int:
+        """How many different rows these columns and the times make."""
+        codes: list[Ints] = [self.labels(column).codes for column in columns] + ([times.ranks] if times else [])
+        keys = {str(number): each for number, each in enumerate(codes)}
+        return len(pa.table(keys).group_by(list(keys)).aggregate([]))
+
+    def only(self, kept: Flags) -> "Table":
+        rows = np.flatnonzero(kept)
+        columns = [cells.take(rows) for cells in self.columns]
+        return replace(self, columns=columns, where=lambda row: self.where(int(rows[row])), _labels={})
+
     def joined(self, columns: Sequence[int], separator: str) -> pa.ChunkedArray:
         """The columns' texts side by side."""
         parts = [pc.utf8_trim_whitespace(as_text(self.columns[column])) for column in columns]
@@ -89,15 +109,18 @@ class Table:
         return [self.find(name, option) for name in ([names] if whole else names.split(","))]
 
 
+def _sampled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    filled = cells.drop_null()
+    if len(filled) <= _SAMPLE:
+        return filled
+    return filled.take(np.linspace(0, len(filled) - 1, _SAMPLE).astype(np.int64))
+
+
 def _column_kind(cells: pa.ChunkedArray) -> Kind:
     """What most of a column's cells hold, judged on a sample from its whole length."""
-    filled = cells.drop_null()
-    if not len(filled):
+    sample = _sampled(cells)
+    if not len(sample):
         return "empty"
-    if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
-        return "number"
     if pa.types.is_timestamp(cells.type):
         return "date"
-    if len(filled) > _SAMPLE:
-        filled = filled.take(np.linspace(0, len(filled) - 1, _SAMPLE).astype(np.int64))
-    return commonest_kind(filled.to_pylist()) if converted(filled, pa.float64()) is None else "number"
+    return commonest_kind(in_english(sample.to_pylist())) if converted(sample, pa.float64()) is None else "number"

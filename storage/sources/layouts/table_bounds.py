@@ -1,6 +1,5 @@
 """Find the table in a page of cells: below its titles and above its footers."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise, zip_longest
@@ -15,13 +14,14 @@ from lstmsweep.search_spaces import InputError
 from ..formats.columns import is_blank
 from ..formats.page import HEAD_ROWS, Page, Row
 from ..parsing.cell_kinds import Kind, commonest_kind, kind_of
-from ..parsing.headers import ROLE_NAMES, counts_periods
+from ..parsing.headers import ROLE_NAMES, TOTAL, YEAR, counts_periods
 from ..parsing.labels import names_of
+from ..parsing.languages import in_english
 from ..phrases import listed
 from .table import Table
 
 _JUDGED_COLUMNS = 100
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)\b", re.IGNORECASE)
+_DATE_COLUMNS = 10
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,17 @@ class Top:
 
     def fits(self, row: Row) -> list[bool]:
         """For each filled cell in those columns, whether it holds what its column does."""
-        kinds = [(kind_of(row[column]), kind) for column, kind in self.figures.items() if column < len(row)]
-        return [found == kind for found, kind in kinds if found != "empty"]
+        cells = [(row[column], kind) for column, kind in self.figures.items() if column < len(row)]
+        return [
+            kind_of(cell) == kind or (kind == "date" and YEAR.fullmatch(cell.strip()) is not None)
+            for cell, kind in cells
+            if kind_of(cell) != "empty"
+        ]
 
 
 def find_top(rows: Sequence[Row]) -> Top | None:
     """Where the table starts among a page's first rows. None if they hold no column of numbers or dates."""
+    rows = _with_english_months(rows)
     filled = {index: row for index, row in enumerate(rows) if any(cell.strip() for cell in row)}
     lower = list(filled.values())[len(filled) // 2 :]
     top = Top(None, 0, _figures(lower) or _figures(list(filled.values())[1:]))
@@ -51,6 +56,13 @@ def find_top(rows: Sequence[Row]) -> Top | None:
     # A row of units under the header holds no figure.
     body = next((index for index in below if _is_body(filled[index], top, header is not None)), len(rows))
     return Top(header, body, top.figures)
+
+
+def _with_english_months(rows: Sequence[Row]) -> list[Row]:
+    """Otherwise "Mai 2024" would be text below "April 2024", and might be taken for a header."""
+    columns = zip_longest(*(row[:_DATE_COLUMNS] for row in rows), fillvalue="")
+    starts = zip(*map(in_english, columns), strict=True)
+    return [[*start[: len(row)], *row[_DATE_COLUMNS:]] for start, row in zip(starts, rows, strict=False)]
 
 
 def _figures(rows: Sequence[Row]) -> dict[int, Kind]:
@@ -65,7 +77,8 @@ def _figures(rows: Sequence[Row]) -> dict[int, Kind]:
 
 def _is_body(row: Row, top: Top, under_header: bool) -> bool:
     fits = top.fits(row)
-    return any(fits) or (under_header and not fits and any(kind_of(cell) != "empty" for cell in row[:1]))
+    has_only_an_id = not fits and 0 not in top.figures and any(kind_of(cell) != "empty" for cell in row[:1])
+    return any(fits) or (under_header and has_only_an_id)
 
 
 def _find_header(rows: dict[int, Row], top: Top) -> int | None:
@@ -159,8 +172,8 @@ def _is_total(row: Row, above: Row, top: Top) -> bool:
     first = next(column for column, cell in enumerate(row) if cell.strip())
     dates = [cell for column, cell in enumerate(row) if top.figures.get(column) == kind_of(cell) == "date"]
     if first in top.figures or "date" in top.figures.values():
-        return not dates and _TOTAL.match(row[first].strip()) is not None
-    return len(top.figures) > 2 and row[first] != above[first] and _TOTAL.fullmatch(row[first].strip()) is not None
+        return not dates and TOTAL.match(row[first].strip()) is not None
+    return len(top.figures) > 2 and row[first] != above[first] and TOTAL.fullmatch(row[first].strip()) is not None
 
 
 def _text_of(row: Row) -> str:

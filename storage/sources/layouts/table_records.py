@@ -6,23 +6,20 @@ import numpy as np
 import pyarrow as pa
 
 from lstmsweep.objectives import Calendar, Floats
+from lstmsweep.search_spaces import matching
 
 from ..formats.columns import as_text, is_blank
 from ..options import Reading
 from ..parsing.headers import (
     HORIZON_NAMES,
+    TOTAL,
 )
 from ..parsing.labels import labels_of
 from ..parsing.numbers import read_numbers
 from ..phrases import listed, quoted
 from ..records import Facts, Labels, Records, present
-from .column_roles import (
-    Named,
-    find_category,
-    ids_in,
-    named_columns,
-    with_key,
-)
+from .column_roles import Named, find_category, named_columns
+from .id_columns import ids_in
 from .recognition import Layout, recognise
 from .regressors import may_be_regressor, read_regressor
 from .table import Table
@@ -31,7 +28,7 @@ from .table import Table
 def to_records(table: Table, reading: Reading) -> Records:
     named = named_columns(table, reading)
     layout = recognise(table, named, reading)
-    size, width = len(table), len(layout.values)
+    table, size, width = layout.table, len(layout.table), len(layout.values)
     if named.regressors and width > 1:
         raise table.error(
             f"regressors need a long table or one series, and this has {layout.name}. "
@@ -65,12 +62,15 @@ def to_records(table: Table, reading: Reading) -> Records:
         values,
         tiled(table.labels(category[0])) if category else None,
         tuple(read_regressor(table, column, known, reading) for column, known in named.regressors.items()),
+        calendar=layout.times.calendar,
         facts=_facts(table, layout, named, category, unused) + spelling,
     )
     if reading.absent == "zero":
         if not layout.time_columns and layout.name != "a row per series":
             raise table.error("no column holds times, so no step is absent. Give --time-column, or leave out --absent.")
         records = _without_blanks(records, table, layout.values)
+    if layout.name == "a column per series" and not named.value:
+        records = _without_total(records, [table.names[column] for column in layout.values], values, reading)
     return _with_stated_protocol(records, table, free) if width > 1 and layout.id_columns else records
 
 
@@ -81,6 +81,20 @@ def _without_blanks(records: Records, table: Table, columns: list[int]) -> Recor
     filled = ~np.concatenate([np.asarray(is_blank(table.columns[column])) for column in columns])
     ids = records.ids
     return records.only(filled | ~present(ids.codes[filled], len(ids.names))[ids.codes])
+
+
+def _without_total(records: Records, names: list[str], values: Floats, reading: Reading) -> Records:
+    """Leave out a column that is called a total and is the sum of the others, unless --series asks for it."""
+    columns = values.reshape(len(names), -1)
+    for name, column in zip(names, columns, strict=True):
+        if len(names) > 2 and (TOTAL.search(name) or name.lower().split()[0] in ("all", "overall")):
+            seen = ~np.isnan(column)
+            parts = np.nansum(columns[:, seen], axis=0) - column[seen]
+            is_sum = seen.any() and np.mean(np.isclose(parts, column[seen], rtol=0.02)) >= 0.8  # Parts are rounded.
+            if is_sum and not matching(reading.series, name):
+                kept = records.only((records.ids.names != name)[records.ids.codes])
+                return kept.noting("total", f"{quoted(name)} is the sum of the other columns, and is left out")
+    return records
 
 
 def _values(table: Table, columns: list[int], reading: Reading) -> tuple[Floats, Facts]:
@@ -96,12 +110,12 @@ def _values(table: Table, columns: list[int], reading: Reading) -> tuple[Floats,
 
 def _with_stated_protocol(records: Records, table: Table, free: list[int]) -> Records:
     """Competitions give each series' horizon, and the month or quarter that it starts in, beside its values."""
-    for column in with_key(table, free, HORIZON_NAMES):
+    for column in table.with_key(free, HORIZON_NAMES):
         stated = table.labels(column).names
         if len(stated) == 1 and stated[0].isdecimal() and int(stated[0]) > 0:
             records = replace(records, horizon=int(stated[0]), facts=(*records.facts, ("horizon", stated[0])))
     for span, months in (("year", 12), ("quarter", 3), ("month", 1)):
-        if not records.times.dated and with_key(table, free, {f"start {span}", f"starting {span}"}):
+        if not records.times.dated and table.with_key(free, {f"start {span}", f"starting {span}"}):
             dated = Calendar.every(months, "month")
             records = replace(records, calendar=Calendar.undated(dated.season, dated.name))
     return records

@@ -19,7 +19,9 @@ from ..parsing.numbers import read_numbers
 from ..parsing.periods import DAY
 from ..phrases import quoted
 from ..records import Records, Times
-from .column_roles import ids_in, named_columns, times_in, with_key
+from .column_roles import named_columns
+from .id_columns import ids_in
+from .row_times import times_in
 from .table import Table
 
 _CALENDARS = {
@@ -43,7 +45,7 @@ def read_tsf(path: Path, reading: Reading) -> Records:
     attributes = [column for column in named.free if column < len(table.columns) - 1]
     starts = named.time or [column for column in attributes if table.kinds[column] == "date"][:1]
     ids = named.ids or [column for column in attributes if column not in starts][:1]
-    category = named.category or with_key(table, attributes, CATEGORY_NAMES)
+    category = named.category or table.with_key(attributes, CATEGORY_NAMES)
     if not ids:
         raise table.error("no @attribute names the series. Add one, such as series_name.")
     cells = pc.split_pattern(pc.fill_null(table.columns[-1], ""), ",")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -15,10 +16,15 @@ NO_NUMBER |= {"-", "--", "---", "–", "—", ".", "..", "...", "…"}
 
 CURRENCY = "[$€£¥₹%]"
 CLOCK = (
-    r"(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?P<fraction>[.,]\d+)?)? ?(?P<half>[ap]m)? ?"
+    r"(?P<hour>[01]?\d|2[0-4])[:h](?P<minute>[0-5]\d)"
+    r"(?::(?P<second>[0-5]\d)(?P<fraction>[.,]\d+)?)? ?(?P<half>[ap]m)? ?"
     r"(?P<zone>z|utc|gmt|[+-]\d\d:?(?:\d\d)?)?"
 )
 MOMENT = rf"^(?P<day>.*?)(?:(?:,? +|t|_){CLOCK})?$"
+DOTTED_CLOCK = r"(\d{4}.*\d[ t]|\d[./-]\d+[./-]\d+[ t])(\d\d?)\.(\d\d)(\.00)?$", r"\1\2:\3"
+"""Respells a time such as 18.00.00 after a date. By itself, it could be a date too."""
+STATUS_FLAG = r"( +[bcdefinprsuz]{1,3}| *[(\[][a-z]{1,3}[)\]]| *\*+)$"
+"""What statistics offices put after a number, such as p for provisional. The k and m of large numbers are no flags."""
 
 _NUMBER = re.compile(r"[-+−(]* ?(\d+|\d{1,3}([.,'’ ]\d{2,3})*[.,'’ ]\d{3}|(?=[.,]\d))([.,]\d*)?(e[-+]?\d+)? ?[-)]?")
 
@@ -26,17 +32,18 @@ _NUMBER = re.compile(r"[-+−(]* ?(\d+|\d{1,3}([.,'’ ]\d{2,3})*[.,'’ ]\d{3}|
 @lru_cache(maxsize=4096)
 def kind_of(cell: str) -> Kind:
     text = unicodedata.normalize("NFKC", cell).strip().lower()
-    if text in NO_NUMBER:
+    unflagged = re.sub(STATUS_FLAG, "", text) if len(text) < 60 else text
+    if unflagged in NO_NUMBER:
         return "empty"
-    if _NUMBER.fullmatch(re.sub(CURRENCY, "", text).strip()):
+    if _NUMBER.fullmatch(re.sub(CURRENCY, "", unflagged).strip()):
         return "number"
     if re.fullmatch(CLOCK, text):
         return "clock"
-    moment = re.match(MOMENT, text) if len(text) < 60 and re.search(r"\d\d", text) else None
+    moment = re.match(MOMENT, re.sub(*DOTTED_CLOCK, text)) if len(text) < 60 and re.search(r"\d\d", text) else None
     return "date" if moment and any(parse_period(moment["day"], order) for order in ORDERS) else "text"
 
 
-def commonest_kind(cells: list[str]) -> Kind:
+def commonest_kind(cells: Sequence[str]) -> Kind:
     """The kind of a column. A tie goes against text, so that a bad cell is reported instead of hiding its column."""
     kinds = [kind_of(cell) for cell in cells]
     filled: tuple[Kind, ...] = ("date", "number", "clock", "text")

@@ -4,38 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lstmsweep.objectives import Calendar, Ints
-from lstmsweep.search_spaces import InputError
+from lstmsweep.objectives import Calendar, Ints, offsets_of
 
-from ..records import Records, ascending, present
+from ..records import ascending, commonest
 from .periods import DAY
-
-
-def calendar_of(records: Records) -> Calendar:
-    """The calendar that the source states, or else the one that its times lie on."""
-    if records.calendar:
-        return records.calendar
-    times = records.times
-    stamps = ascending(times.stamps[present(times.codes, len(times.stamps))])
-    if len(stamps) < 2 and times.dated:
-        raise InputError(
-            f"{records.source}: every value is dated {times.label(0)}, and a series needs several dates. "
-            "Check --time-column, --start and --end."
-        )
-    return infer_calendar(stamps, times.dated)
-
-
-def ticks_on(calendar: Calendar, records: Records) -> Ints:
-    """Each record's tick. A time between two ticks is an error."""
-    times = records.times
-    ticks, past = calendar.locate(times.stamps)
-    if past.any() and (stray := (past != 0)[times.codes]).any():
-        record = int(np.argmax(stray))
-        raise InputError(
-            f"{records.source}: {times.label(record)} ({records.where(record)}) falls between the {calendar.name} "
-            "steps of the other times. Correct it, or resample the data to one regular frequency."
-        )
-    return ticks[times.codes]
 
 
 def infer_calendar(stamps: Ints, dated: bool) -> Calendar:
@@ -44,20 +16,63 @@ def infer_calendar(stamps: Ints, dated: bool) -> Calendar:
         return _grid(stamps, Calendar.every(1, "position"))
     if (stamps % DAY).any():
         return _grid(stamps, Calendar.every(1, "second"))
-    days = (stamps // DAY).astype("datetime64[D]")
-    gaps, months = np.diff(stamps) // DAY, days.astype("datetime64[M]")
-    day_numbers = (days - months).astype(np.int64) + 1
-    month_ends = (days + np.timedelta64(1, "D")).astype("datetime64[M]") != months
-    on_one_day = (day_numbers == day_numbers[0]).all() or (month_ends | (day_numbers == 1)).all()
+    days, day_numbers = stamps // DAY, days_of_month(stamps)
+    gaps = np.diff(days)
+    if special := _fiscal(days) or _twice_monthly(stamps):
+        return special
+    on_one_day = np.ptp(day_numbers) == 0 or np.isin(day_numbers, (1, 31)).all()
     if (on_one_day and gaps.max() >= 27) or (np.mean(gaps >= 25) >= 0.75 and np.gcd.reduce(gaps) < 28):
-        usual = _commonest(np.where(month_ends, 31, day_numbers))
-        return _grid(stamps, Calendar.every(1, "month", day=usual))
+        return _grid(stamps, Calendar.every(1, "month", day=usual(day_numbers, 1)))
+    dates = days.astype("datetime64[D]")
     daily = _grid(stamps, Calendar.every(1, "second"))
-    if daily.step == DAY and gaps.max() > 2 and np.is_busday(days).all():
-        unbroken = np.busday_count(days[0], days[-1]) == len(days) - 1
+    if daily.step == DAY and gaps.max() > 2 and np.is_busday(dates).all():
+        unbroken = np.busday_count(dates[0], dates[-1]) == len(days) - 1
         if unbroken or len(days) >= 10:  # Fewer dates may miss the weekends by chance.
             return Calendar.every(1, "business day")
     return daily
+
+
+def days_of_month(stamps: Ints) -> Ints:
+    """Each stamp's day of the month, with 31 for the last day of any month."""
+    days = (stamps // DAY).astype("datetime64[D]")
+    months = days.astype("datetime64[M]")
+    is_last = (days + np.timedelta64(1, "D")).astype("datetime64[M]") != months
+    return np.where(is_last, 31, (days - months).astype(np.int64) + 1)
+
+
+def usual(numbers: Ints, otherwise: int) -> int:
+    """The commonest number, if it makes up a third of them."""
+    number = commonest(numbers)
+    return number if 3 * np.count_nonzero(numbers == number) >= len(numbers) else otherwise
+
+
+def _fiscal(days: Ints) -> Calendar | None:
+    """Periods of 4, 4 and 5 weeks in any order, or 13 of 4 weeks, with a 53rd week every five or six years."""
+    gaps = np.diff(days)
+    if len(days) < 13 or (gaps % 7).any() or gaps.min() != 28 or not (gaps % 28).any():
+        return None
+    for weeks in ((4, 4, 5), (4, 5, 4), (5, 4, 4), (4,)):
+        periods = offsets_of(np.round(gaps / 7 / np.mean(weeks)).astype(np.int64))
+        planned = days[0] + 7 * offsets_of(np.resize(weeks, periods[-1]))
+        late = days - planned[periods]
+        if np.isin(np.diff(late), (0, 7)).all() and late[-1] // 7 <= 1 + np.ptp(days) // (5 * 364):
+            latest_known = np.searchsorted(periods, np.arange(len(planned)), side="right") - 1
+            return Calendar.fiscal(planned + late[latest_known])
+    return None
+
+
+def _twice_monthly(stamps: Ints) -> Calendar | None:
+    """Two days of each month, such as the 1st and the 15th. Some dates may have moved, as paydays do for a weekend."""
+    numbers = days_of_month(stamps)
+    counts = np.bincount(numbers, minlength=32)
+    first, second = sorted(np.argsort(-counts, kind="stable")[:2].tolist())
+    fortnights = not (np.diff(stamps) % (7 * DAY)).any()
+    on_those_days = counts[first] + counts[second] >= 0.55 * len(stamps) and min(counts[[first, second]]) >= 3
+    if fortnights or not on_those_days or not 13 <= second - first <= 18:
+        return None
+    calendar = Calendar.twice_monthly(first, second)
+    steps = np.diff(calendar.locate(stamps)[0])
+    return calendar if steps.min() > 0 and np.mean(steps == 1) >= 0.5 else None
 
 
 def _grid(stamps: Ints, finest: Calendar) -> Calendar:
@@ -66,19 +81,14 @@ def _grid(stamps: Ints, finest: Calendar) -> Calendar:
     gaps = np.diff(units)
     if not gaps.size:
         return finest
-    step, usual = int(np.gcd.reduce(gaps)), _commonest(gaps)
-    regular = len(gaps) >= 8 and np.mean(gaps == usual) >= 0.75
+    step, typical = int(np.gcd.reduce(gaps)), commonest(gaps)
+    regular = len(gaps) >= 8 and np.mean(gaps == typical) >= 0.75
     # Clocks that never tick on time have no grid, and the finest one would be all gaps.
     jittery = finest.unit == "second" and step % DAY and step * 4 < gaps.min()
     if regular or jittery:
-        step = usual if regular else round(usual / 60) * 60 or usual
-    calendar = Calendar.every(step, finest.unit, _commonest(units % step))
+        step = typical if regular else round(typical / 60) * 60 or typical
+    calendar = Calendar.every(step, finest.unit, commonest(units % step))
     return replace(calendar, day=finest.day)
-
-
-def _commonest(numbers: Ints) -> int:
-    distinct, counts = np.unique(numbers, return_counts=True)
-    return int(distinct[np.argmax(counts)])
 
 
 def fullness(stamps: Ints) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from .cell_kinds import kind_of
+from .languages import in_english
 from .periods import MONTHS
 
 ID_NAMES = frozenset({"unique id", "id", "series", "series id", "series name", "item id", "ts id"})
@@ -19,6 +20,8 @@ VALUE_NAMES = frozenset({"y", "value", "values", "target", "obs value"})
 VALUE_HINTS = frozenset({"sales", "demand", "quantity", "qty", "units", "volume", "revenue", "amount", "count", "load"})
 CATEGORY_NAMES = frozenset({"category", "group"})
 HORIZON_NAMES = frozenset({"horizon", "nf"})
+YEAR = re.compile(r"(1[6-9]|2[01])\d\d")
+TOTAL = re.compile(r"(grand |sub)?(totals?|totaa?le?|sum|summe|gesamt|insgesamt|average|mean)\b", re.IGNORECASE)
 ROLE_NAMES = ID_NAMES | TIME_NAMES | VALUE_NAMES | CATEGORY_NAMES | {"unique_id"}
 
 _DIGITS_DATE = re.compile(r"(1[6-9]|2[01])\d\d((0[1-9]|1[0-2])([0-3]\d)?)?")
@@ -26,7 +29,7 @@ _DIGITS_DATE = re.compile(r"(1[6-9]|2[01])\d\d((0[1-9]|1[0-2])([0-3]\d)?)?")
 
 def dated_columns(headers: Sequence[str]) -> list[int]:
     """The columns headed by a date, if there are several. Bare digits count only where they run in order."""
-    spelt = [column for column, header in enumerate(headers) if kind_of(header) == "date"]
+    spelt = [column for column, header in enumerate(in_english(headers)) if kind_of(header) == "date"]
     if len(spelt) > 1:
         return spelt
     digits = [column for column, header in enumerate(headers) if _DIGITS_DATE.fullmatch(header)]

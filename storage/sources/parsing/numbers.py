@@ -13,7 +13,7 @@ from ..formats.columns import converted, distinct
 from ..options import Reading
 from ..phrases import quoted
 from ..records import Facts
-from .cell_kinds import CURRENCY, NO_NUMBER
+from .cell_kinds import CURRENCY, NO_NUMBER, STATUS_FLAG
 from .labels import normalized
 
 _MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
@@ -77,10 +77,14 @@ def _spelt(
 ) -> tuple[Floats, Facts]:
     written, codes = distinct(cells)
     texts = pc.utf8_lower(normalized(written, "NFKC"))
-    missing = _flags(pc.is_in(texts, pa.array(NO_NUMBER | {mark.strip().lower() for mark in reading.missing})))
+    marks = pa.array(NO_NUMBER | {mark.strip().lower() for mark in reading.missing})
+    missing = _flags(pc.is_in(texts, marks)).copy()
+    flagged = _flags(pc.match_substring_regex(texts, STATUS_FLAG)) & ~_flags(pc.ends_with(texts, " bn")) & ~missing
+    texts = pc.if_else(flagged, pc.replace_substring_regex(texts, STATUS_FLAG, ""), texts)
+    missing |= _flags(pc.is_in(texts, marks))
     for pattern, replacement in _RESPELLINGS:
         texts = pc.replace_substring_regex(texts, pattern, replacement)
-    point, comma = (_flags(pc.match_substring_regex(texts, _pattern(*marks))) & ~missing for marks in (".,", ",."))
+    point, comma = (_flags(pc.match_substring_regex(texts, _pattern(*both))) & ~missing for both in (".,", ",."))
 
     def first(among: Flags) -> str:
         cell = int(np.argmax(among[codes]))
@@ -108,9 +112,13 @@ def _spelt(
         )
     digits = pc.replace_substring(pc.replace_substring_regex(texts, rf"[^\de+{mark}-]", ""), mark, ".")
     values = np.asarray(pc.if_else(valid, digits, None).cast(pa.float64()), dtype=np.float64)[codes]
-    if not pc.any(pc.match_substring(texts, ",")).as_py():
-        return values, ()
-    return values, (("numbers", f"a comma separates {'decimals' if mark == ',' else 'thousands'}; see --decimal"),)
+    facts = []
+    if pc.any(pc.match_substring(texts, ",")).as_py():
+        facts.append(("numbers", f"a comma separates {'decimals' if mark == ',' else 'thousands'}; see --decimal"))
+    if flagged.any():
+        example = quoted(written[int(np.argmax(flagged))].as_py())
+        facts.append(("status flags", f"passed over in {flagged[codes].sum():,} cells, such as {example}"))
+    return values, tuple(facts)
 
 
 def _pattern(decimal: str, thousands: str) -> str:

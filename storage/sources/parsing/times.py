@@ -1,7 +1,7 @@
 """Cells as times: dates with or without a clock and a zone, or numbers that stand for dates or positions."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,11 +14,12 @@ from lstmsweep.search_spaces import InputError
 from ..formats.columns import converted, distinct
 from ..phrases import quoted
 from ..records import Facts, Times, ascending
-from .cell_kinds import MOMENT
+from .cell_kinds import DOTTED_CLOCK, MOMENT
 from .frequency import fullness
 from .headers import DATE_NAMES, POSITION_NAMES, YEAR_NAMES
 from .labels import normalized
-from .periods import DAY, ORDERS, first_days
+from .languages import in_english
+from .periods import DAY, ORDERS, counted_periods, first_days, summaries
 
 _SPREADSHEET_1970 = 25_569
 _CALENDAR_STEPS = (7, 28, 29, 30, 31, 89, 90, 91, 92, 365, 366)
@@ -32,6 +33,7 @@ class _Moments:
     offsets: Ints | None = None
     """Seconds ahead of UTC, where the source gives zones."""
     facts: Facts = ()
+    summaries: Flags | None = None
 
 
 def read_times(
@@ -54,6 +56,10 @@ def read_times(
     if (iso := converted(texts, pa.timestamp("us"))) is not None:
         return _on_one_clock(_typed(iso), codes, known)
     clean = pc.utf8_lower(normalized(texts, "NFKC"))
+    if len(clean) < 2000 and (counted := counted_periods(clean.to_pylist())):
+        dated_like = Calendar.every(counted[1], "month")
+        facts = (("times", "years counted from 1, read as positions"),)
+        return Times(counted[0], codes, False, facts, calendar=Calendar.undated(dated_like.season, dated_like.name))
     if (numeric := converted(clean, pa.float64())) is not None:
         numbers = numeric.to_numpy()
         dated = _are_dates(numbers, key) if known is None else known.dated
@@ -111,7 +117,7 @@ def _counted(numbers: Floats) -> _Moments | None:
 
 
 def _spelt(texts: pa.Array, order: str | None, first: Callable[[Flags], str]) -> _Moments:
-    parts = pc.extract_regex(texts, MOMENT)
+    parts = pc.extract_regex(pc.replace_substring_regex(texts, *DOTTED_CLOCK), MOMENT)
 
     def each(part: str, number: Callable[[str], int]) -> Ints:
         spellings, codes = distinct(pa.chunked_array([parts.field(part)]))
@@ -125,8 +131,10 @@ def _spelt(texts: pa.Array, order: str | None, first: Callable[[Flags], str]) ->
     if zoned.any() and not zoned.all():
         raise InputError(f"{first(~zoned)}, with no time zone, though other times have one. Give all or none a zone.")
     days, codes = distinct(pa.chunked_array([parts.field("day")]))
-    stamps, facts = _days(days.to_pylist(), order, lambda among: first(among[codes]))
-    return _Moments(stamps[codes] + clock, each("zone", _offset) if zoned.any() else None, facts)
+    english = in_english(days.to_pylist())
+    stamps, facts = _days(english, order, lambda among: first(among[codes]))
+    offsets, longer = each("zone", _offset) if zoned.any() else None, summaries(english)
+    return _Moments(stamps[codes] + clock, offsets, facts, None if longer is None else longer[codes])
 
 
 def _offset(zone: str) -> int:
@@ -135,7 +143,7 @@ def _offset(zone: str) -> int:
     return int(f"{zone[0]}1") * (int(zone[1:3]) * 3600 + int(zone[3:].lstrip(":") or 0) * 60)
 
 
-def _days(texts: list[str], order: str | None, first: Callable[[Flags], str]) -> tuple[Ints, Facts]:
+def _days(texts: Sequence[str], order: str | None, first: Callable[[Flags], str]) -> tuple[Ints, Facts]:
     """Each text's day, in the one order of day and month that fits them all."""
     readings = {each: first_days(texts, each) for each in ([order] if order else ORDERS)}
     fitting = {each: stamps for each, (stamps, valid) in readings.items() if valid.all()}
@@ -165,9 +173,9 @@ def _on_one_clock(moments: _Moments, codes: Ints, known: Calendar | None) -> Tim
     """Days keep their local date. Shorter steps go by UTC, where a clock change neither skips nor repeats an hour."""
     wall, zoned = moments.wall, moments.offsets is not None
     if known.has_clock if known else (np.diff(ascending(wall)) < 20 * 3600).any():
-        if moments.offsets is None:
-            return Times(wall, codes, True, moments.facts)
-        return Times(wall - moments.offsets, codes, True, (*moments.facts, ("times", "converted to UTC")), zoned)
+        stamps = wall if moments.offsets is None else wall - moments.offsets
+        return Times(stamps, codes, True, moments.facts, zoned, moments.offsets)
     # A local midnight written in UTC moves between 23:00 and 00:00 with the seasons.
     around_midnight = set(np.unique(wall % DAY).tolist()) == {0, DAY - 3600}
-    return Times((wall + 3600 * around_midnight) // DAY * DAY, codes, True, moments.facts, zoned)
+    days = (wall + 3600 * around_midnight) // DAY * DAY
+    return Times(days, codes, True, moments.facts, zoned, summaries=moments.summaries)

@@ -136,4 +136,4 @@ def test_too_many_columns(tmp_path, narrow_rows):
 
 
 def test_too_long_a_season():
-    assert "up to 100,000" in check("m3-yearly", "--season", "10000000")
+    assert "100,000" in check("m3-yearly", "--season", "10000000")

@@ -7,6 +7,7 @@ import pytest
 
 from lstmsweep.objectives import Calendar
 from lstmsweep.storage import Reading, read_data
+from lstmsweep.storage.documents import parsed
 
 
 def panel_on(dates):
@@ -32,7 +33,7 @@ def test_future_ticks_agree_with_pandas(frequency, sizes):
     calendar, ticks = early.calendar, early.starts[0] + np.arange(200)
     assert list(pd.to_datetime(calendar.labels(ticks))) == list(dates)
     assert (late.calendar, late.starts[0]) == (calendar, ticks[33])
-    assert Calendar(**json.loads(json.dumps(asdict(calendar)))) == calendar
+    assert parsed(json.loads(json.dumps(asdict(calendar))), Calendar) == calendar
     places = {24: dates.hour, 7: dates.day_of_week, 5: dates.day_of_week, 12: dates.month - 1, 4: dates.quarter - 1}
     cycles = calendar.cycles(ticks)
     assert {size: list(place) for size, place in cycles.items()} == {size: list(places[size]) for size in sizes}

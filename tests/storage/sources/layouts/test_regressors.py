@@ -73,7 +73,7 @@ def test_future_of_one_series_needs_no_id(read, tmp_path):
         (FUTURE.drop(columns="ds"), "no column of times"),
         (FUTURE.drop(index=1), 'series "a" has no rows'),
         (FUTURE.drop(index=2), 'series "b" has no row for 2024-01-03'),
-        (FUTURE.iloc[[0, 1, 2, 2]], "two values for 2024-01-03"),
+        (FUTURE.iloc[[0, 1, 2, 2]].assign(price=range(4)), "two values for 2024-01-03"),
         (FUTURE.assign(price="high"), "not a number"),
     ],
 )

@@ -23,6 +23,7 @@ def dated(dates):
         (["1,234", "987"], ";", [1.234, 987]),
         (["1.234", "987"], ",", [1.234, 987]),
         (["(5)", "5-", "−5", "$5", "5 %", "1E-9", "+2"], ",", [-5, -5, -5, 5, 5, 1e-9, 2]),
+        (["125 b", "1.5 ep", ": c", "7(r)", "8*", "[x]", "9"], "\t", [125, 1.5, np.nan, 7, 8, np.nan, 9]),
         (["1", "NA", "n/a", "#N/A", "-", ".", " ", "NULL", "NaN", "2"], ",", [1, *[np.nan] * 8, 2]),
     ],
 )
@@ -39,7 +40,7 @@ def test_an_unclear_mark_is_asked_for(read, refusal, cell, separator):
     assert readings == {float(cell.replace(",", ".")), float(cell[0] + cell[2:])}
 
 
-@pytest.mark.parametrize("cell", ["inf", "1e999", "#DIV/0!", "2,5", "1.2.3", "about 3"])
+@pytest.mark.parametrize("cell", ["inf", "1e999", "#DIV/0!", "2,5", "1.2.3", "about 3", "3 k", "3 bn"])
 def test_a_bad_number_names_its_line(refusal, cell):
     assert "line 4" in refusal(numbers("1.5", "2.5", cell, "3.5"))
 
