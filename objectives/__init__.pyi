@@ -11,6 +11,9 @@ from .data.blocks import Block as Block
 from .data.calendars import Calendar as Calendar
 from .data.ends import default_ends as default_ends
 from .data.ends import shared_ends as shared_ends
+from .data.folds import DEFAULT_FOLDS as DEFAULT_FOLDS
+from .data.folds import fold_blocks as fold_blocks
+from .data.folds import joined as joined
 from .data.panel import ALL as ALL
 from .data.panel import Panel as Panel
 from .data.panel import Regressor as Regressor
@@ -21,6 +24,7 @@ from .data.protocol import StudyProtocol as StudyProtocol
 from .data.split import Split as Split
 from .data.split import block_length as block_length
 from .data.split import default_block as default_block
+from .data.split import default_validation as default_validation
 from .data.split import future_block as future_block
 from .data.split import split_panel as split_panel
 from .features.encoding import Encoding as Encoding
@@ -43,8 +47,9 @@ from .networks.fitted import FittedNetwork as FittedNetwork
 from .networks.fitted import SavedGraph as SavedGraph
 from .scoring.comparisons import ERROR_RATE as ERROR_RATE
 from .scoring.comparisons import Comparison as Comparison
-from .scoring.comparisons import combined as combined
+from .scoring.comparisons import Pair as Pair
 from .scoring.comparisons import compare as compare
+from .scoring.dominance import dominant_series as dominant_series
 from .scoring.forecast import Forecast as Forecast
 from .scoring.intervals import DEFAULT_LEVELS as DEFAULT_LEVELS
 from .scoring.intervals import Calibration as Calibration
@@ -53,9 +58,14 @@ from .scoring.metrics import score as score
 from .scoring.metrics import scores_by_category as scores_by_category
 from .scoring.metrics import scores_by_series as scores_by_series
 from .scoring.metrics import scores_by_step as scores_by_step
+from .scoring.points import Points as Points
+from .selection.combination import blend_weights as blend_weights
 from .selection.combination import blended as blended
-from .selection.combination import recommendation as recommendation
+from .selection.combination import combined as combined
 from .selection.evaluation import evaluate as evaluate
+from .selection.finalists import fresh_members as fresh_members
+from .selection.finalists import ranked as ranked
+from .selection.finalists import shortlist as shortlist
 from .selection.ranking import leaderboards as leaderboards
 from .selection.results import BEST_CONFIG as BEST_CONFIG
 from .selection.results import ENSEMBLE as ENSEMBLE
@@ -67,6 +77,7 @@ from .selection.results import Cost as Cost
 from .selection.results import Entry as Entry
 from .selection.results import Evaluation as Evaluation
 from .selection.results import Finalist as Finalist
+from .selection.results import FoldSpan as FoldSpan
 from .selection.results import LearningCurve as LearningCurve
 from .selection.results import Member as Member
 from .selection.results import Scores as Scores

@@ -5,10 +5,12 @@ It says which jobs it needs, and makes its forecast from their results. So a stu
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
+
+from lstmsweep.search_spaces import Config
 
 from .baselines.catalogue import BASELINES
 from .data.blocks import Block
@@ -33,6 +35,15 @@ class Method(ABC):
     @abstractmethod
     def forecast(self, block: Block, result_of: ResultOf) -> Forecast: ...
 
+    @property
+    def rolls(self) -> bool:
+        """Whether it is fitted once, before the first fold, and rolled forward through the others."""
+        return False
+
+    def in_fold(self, fold: int) -> "Method":
+        """The method as it is run on this fold, counted from 0."""
+        return self
+
 
 @dataclass(frozen=True)
 class Networks(Method):
@@ -49,15 +60,26 @@ class Networks(Method):
     def forecast(self, block: Block, result_of: ResultOf) -> Forecast:
         return Forecast.median_of([result_of(job)["forecasts"][0] for job in self.jobs(block)])
 
+    def in_fold(self, fold: int) -> Method:
+        """Each config under one of its seeds. So three folds cost no more training than one block under three seeds."""
+        seeds: dict[Config, list[Member]] = {}
+        for member in self.members:
+            seeds.setdefault(member.config, []).append(member)
+        return replace(self, members=tuple(each[fold % len(each)] for each in seeds.values()))
+
 
 @dataclass(frozen=True)
 class BaselineMethod(Method):
     """The entry of `BASELINES` with this name."""
 
+    @property
+    def rolls(self) -> bool:
+        return BASELINES[self.name].fitted
+
     def jobs(self, block: Block) -> list[Job]:
         """The series are shared out in parts that do not depend on the number of workers."""
         scored, values = np.unique(block.series), len(block.panel.values)
-        count = _JOBS_PER_FITTED_BASELINE if BASELINES[self.name].fitted else 1 + values // _VALUES_PER_SIMPLE_JOB
+        count = _JOBS_PER_FITTED_BASELINE if self.rolls else 1 + values // _VALUES_PER_SIMPLE_JOB
         parts = np.array_split(scored, min(count, len(scored)))
         return [BaselineJob(self.name, int(part[0]), int(part[-1]) + 1) for part in parts]
 

@@ -27,4 +27,4 @@ METRICS = {
 }
 """Those that can rank a study and train a network."""
 
-REPORTED_METRICS = METRICS | {"mse": Metric("MSE", power=2), "bias": Metric("bias", signed=True)}
+REPORTED_METRICS = METRICS | {"mse": Metric("MSE", power=2), "bias": Metric("bias %", divisor="volume", signed=True)}

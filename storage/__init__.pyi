@@ -13,6 +13,7 @@ from .sources.m3 import M3_NAMES as M3_NAMES
 from .sources.options import Reading as Reading
 from .sources.reading import read_data as read_data
 from .studies.database import quiet_optuna as quiet_optuna
+from .studies.fold_forecasts import write_fold_forecasts as write_fold_forecasts
 from .studies.folder import StudyFolder as StudyFolder
 from .studies.folder import safe_name as safe_name
 from .studies.job_cache import JobCache as JobCache

@@ -75,6 +75,12 @@ class RunOptions(SplitOptions, BudgetOptions):
     metric: str | None = option(
         "Protocol", "NAME", f"One of {', '.join(METRICS)}. Default: smape if all values are positive.", choice(METRICS)
     )
+    folds: int | None = option(
+        "Protocol",
+        "N",
+        "Validation periods for the finalists. Default: 3, as the history allows.",
+        Numbers(1, 20).parse,
+    )
     scope: str | None = option(
         "Protocol",
         "NAME",

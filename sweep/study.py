@@ -1,8 +1,9 @@
 """One study, from its plan to its report."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from lstmsweep.objectives import Block, Evaluation, Selection, Split, Task, Trial, leaderboards
+from lstmsweep.objectives import ENSEMBLE, Block, Evaluation, Pair, Selection, Split, Task, Trial, fold_blocks
 from lstmsweep.reports import Progress
 from lstmsweep.storage import (
     Candidates,
@@ -13,6 +14,7 @@ from lstmsweep.storage import (
     Suite,
     TrialLog,
     scored_table,
+    write_fold_forecasts,
     write_panel,
     write_parquet,
     write_table,
@@ -75,12 +77,21 @@ def run_study(stored: Results, split: Split, resources: Resources) -> Results:
     if plan.search_only or (summary.candidates == candidates and folder.has_results):
         folder.write(summary)
     else:
+        blocks = fold_blocks(split, summary.protocol, plan.folds)
+        earlier = [runner(f"fold {fold} of {len(blocks)}", each) for fold, each in enumerate(blocks[:-1], 1)]
         with folder.replacing_results() as new:
-            selection = _selected(new, validation, plan, log.trials)
-            test = _tested(new, runner("test", split.test), plan, selection)
-            looks = summary.looks + (summary.candidates != candidates)
-            summary = replace(summary, candidates=candidates, selection=selection, test=test, looks=looks)
-            new.write(summary := replace(summary, versions=library_versions()))
+            selection, folds = _selected(new, [*earlier, validation], runner, plan, log.trials)
+            test = _tested(new, runner("test", split.test), plan, selection, folds)
+            summary = replace(
+                summary,
+                candidates=candidates,
+                selection=selection,
+                test=test,
+                standing=test.lstm.comparison.standing,
+                looks=summary.looks + (summary.candidates != candidates),
+                versions=library_versions(),
+            )
+            new.write(summary)
         cache.prune()
 
     results = Results(folder, summary, log.trials)
@@ -88,15 +99,21 @@ def run_study(stored: Results, split: Split, resources: Resources) -> Results:
     return results
 
 
-def _selected(folder: StudyFolder, runner: Runner, plan: Plan, trials: list[Trial]) -> Selection:
-    selection, forecasts = select(runner, plan, leaderboards(trials, plan.space))
-    runner.clear()
-    write_parquet(scored_table(runner.task.block, forecasts), folder.forecasts_file("validation"))
-    return selection
+def _selected(
+    folder: StudyFolder,
+    runners: list[Runner],
+    new_runner: Callable[[str, Block], Runner],
+    plan: Plan,
+    trials: list[Trial],
+) -> tuple[Selection, Pair]:
+    """The choices, and how the ensemble and the best baseline forecast the folds."""
+    selection, folds = select(runners, new_runner, plan, trials)
+    write_fold_forecasts(folds.tables(), folder.forecasts_file("validation"))
+    return selection, Pair(folds.points, folds.forecasts[ENSEMBLE], folds.forecasts[selection.best_baseline])
 
 
-def _tested(folder: StudyFolder, runner: Runner, plan: Plan, selection: Selection) -> Evaluation:
-    test, forecasts = final_test(runner, plan, selection)
+def _tested(folder: StudyFolder, runner: Runner, plan: Plan, selection: Selection, folds: Pair) -> Evaluation:
+    test, forecasts = final_test(runner, plan, selection, folds)
     runner.clear()
     table = scored_table(runner.task.block, forecasts)
     write_parquet(table, folder.forecasts_file("test"))

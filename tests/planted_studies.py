@@ -64,7 +64,7 @@ def plant(directory, name="shop", panel=None, trials=12, tested=True, source="sh
     data = storage.Data(
         source, storage.fingerprint(panel), panel.calendar, len(panel), len(panel.values), sizes, (), facts, {}
     )
-    plan = storage.Plan(space, "tpe", trials, 4, BASELINES, search_only=False)
+    plan = storage.Plan(space, "tpe", trials, 4, BASELINES, search_only=False, folds=3)
     summary = storage.Summary(name, objectives.RECIPE, data, protocol, plan, ("lstmsweep", "run", source), {"jax": "1"})
     folder = storage.StudyFolder(directory, name)
     folder.claim()
@@ -74,7 +74,7 @@ def plant(directory, name="shop", panel=None, trials=12, tested=True, source="sh
         forecasts = _forecasts(split.test)
         methods = {name: objectives.Forecast(each) for name, each in forecasts.items()}
         methods["recommended"] = selection.calibration.with_intervals(split.test, methods["recommended"], LEVELS)
-        test = objectives.evaluate(protocol.metric, split.test, selection, methods)
+        test = objectives.evaluate(protocol.metric, split.test, selection, methods, None)
         forecasts |= methods["recommended"].interval_columns(LEVELS)
         storage.write_parquet(storage.scored_table(split.test, forecasts), folder.forecasts_file("test"))
         summary = replace(summary, searched=True, trials=trials, selection=selection, test=test, looks=1)
@@ -122,6 +122,9 @@ def _selection(block, protocol, boards):
         },
         edges={},
         scores={name: objectives.scores_by_category(protocol.metric, block, forecasts[name]) for name in methods},
+        folds=(objectives.FoldSpan("2002-06-01", "2002-12-01"), objectives.FoldSpan.of(block)),
+        fold_scores={name: (None, objectives.score(protocol.metric, block, forecasts[name])) for name in methods},
+        dominant={},
         fallbacks={},
         calibration=objectives.Calibration.fit(block, forecasts["recommended"]),
         learning_curves=dict.fromkeys(ARCHITECTURES, curves),

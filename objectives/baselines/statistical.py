@@ -15,7 +15,9 @@ RECENT_VALUES = 600
 """A model is fitted on this many of a series' latest values, or on four seasons if those are more."""
 
 
-def fitted(model: Callable[[ModuleType, int], Any]) -> Callable[[Block], Floats]:
+def fitted(
+    model: Callable[[ModuleType, int], Any], longest_season: Callable[[int], int] = lambda season: season
+) -> Callable[[Block], Floats]:
     """A baseline's forecast function. `model` makes a new model from `statsforecast_models` and the season."""
 
     def forecast(block: Block) -> Floats:
@@ -24,7 +26,7 @@ def fitted(model: Callable[[ModuleType, int], Any]) -> Callable[[Block], Floats]
         panel = block.panel
         filled = latest(panel.values, panel.offsets, panel.season)
         filled = np.where(np.isnan(filled), latest(panel.values, panel.offsets), filled)
-        recent = max(RECENT_VALUES, 4 * panel.season)
+        recent = max(RECENT_VALUES, 4 * longest_season(panel.season))
 
         def before(series: int, position: int) -> Floats:
             # A model's initial states belong to the first value that it was fitted on, so every history starts there.

@@ -24,6 +24,7 @@ _LARGEST_DEFAULT_SHARE = 0.2
 
 @dataclass(frozen=True)
 class Split:
+    panel: Panel
     validation: Block
     """Its panel has the test block cut off, so whatever is handed this block cannot see a test value."""
     test: Block
@@ -37,17 +38,10 @@ class Split:
 
 
 def split_panel(panel: Panel, protocol: StudyProtocol) -> Split:
-    ends = end_lengths(panel, protocol.ends)
-    spans = block_spans(panel, protocol.ends)
-    test_starts = ends - _size(protocol.test, spans)
-    validation_starts = test_starts - _size(protocol.validation, spans)
+    validation_starts, test_starts, ends = _edges(panel, protocol)
     stopped = panel.lengths <= validation_starts
-
-    def block(name: str, starts: Ints, stops: Ints) -> Block:
-        cut = panel.resized(np.where(stopped, panel.lengths, stops.clip(0)))
-        return _rolling(name, cut, starts.clip(0, cut.lengths), protocol)
-
-    test, validation = block("test", test_starts, ends), block("validation", validation_starts, test_starts)
+    test = _block("test", panel, protocol, test_starts, ends, stopped)
+    validation = _block("validation", panel, protocol, validation_starts, test_starts, stopped)
     tested, validated = (np.isin(np.arange(len(panel)), each.series) for each in (test, validation))
     reasons: dict[str, Flags] = {
         "ended before the validation block, so used for training only": stopped,
@@ -56,7 +50,18 @@ def split_panel(panel: Panel, protocol: StudyProtocol) -> Split:
         "without a value in the test block": validated & ~tested,
         "longer than the rest, so cut at their last date": panel.lengths > ends,
     }
-    return Split(validation, test, {why: tuple(panel.ids[which]) for why, which in reasons.items() if which.any()})
+    return Split(
+        panel, validation, test, {why: tuple(panel.ids[which]) for why, which in reasons.items() if which.any()}
+    )
+
+
+def earlier_validation(panel: Panel, protocol: StudyProtocol, shift: int) -> Block | None:
+    """The validation block as it would have been `shift` steps earlier. None if no series can be scored there."""
+    starts, stops, _ = (each - shift for each in _edges(panel, protocol))
+    try:
+        return _block("validation", panel, protocol, starts, stops, stopped=panel.lengths <= starts)
+    except InputError:
+        return None
 
 
 def future_block(panel: Panel, protocol: StudyProtocol) -> Block:
@@ -78,12 +83,35 @@ def default_block(panel: Panel, horizon: int) -> str:
     return str(horizon * max(1, min(math.ceil(_ENOUGH_ORIGINS / len(panel)), affordable)))
 
 
+def default_validation(panel: Panel, horizon: int, test: str) -> str:
+    """The usual length, or that of a longer test block, within a third of what a typical series has before it."""
+    usual, span = default_block(panel, horizon), np.median(block_spans(panel, default_ends(panel)), keepdims=True)
+    tested = int(_size(test, span.astype(np.int64))[0])
+    affordable = int(span[0] - tested) // 3
+    if min(tested, affordable) <= int(usual):
+        return usual
+    return test if tested <= affordable else str(affordable)
+
+
 def block_length(given: object, option: str) -> str:
     """A block's length in its one spelling."""
     match = re.fullmatch(r"(\d{1,9})|(\d{1,2}(?:\.\d+)?) *%", str(given).strip())
     if not match or float(match[1] or match[2]) == 0:
         raise InputError(f'{option} takes a count such as 12 or a percentage such as 20%, not "{given}".')
     return str(int(match[1])) if match[1] else f"{float(match[2]):g}%"
+
+
+def _edges(panel: Panel, protocol: StudyProtocol) -> tuple[Ints, Ints, Ints]:
+    """In each series, where the validation block starts, where the test block starts, and where that ends."""
+    ends, spans = end_lengths(panel, protocol.ends), block_spans(panel, protocol.ends)
+    test_starts = ends - _size(protocol.test, spans)
+    return test_starts - _size(protocol.validation, spans), test_starts, ends
+
+
+def _block(name: str, panel: Panel, protocol: StudyProtocol, starts: Ints, stops: Ints, stopped: Flags) -> Block:
+    """A series that has `stopped` is not extended with gaps up to the block."""
+    cut = panel.resized(np.where(stopped, panel.lengths, stops.clip(0)))
+    return _rolling(name, cut, starts.clip(0, cut.lengths), protocol)
 
 
 def _overlaps_training(block: Block) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..data.arrays import Floats, Ints
+from ..data.arrays import Flags, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,12 @@ class Forecast:
     def blend_of(cls, shares: Iterable[tuple["Forecast", float]]) -> "Forecast":
         return cls(np.asarray(sum(weight * forecast.point for forecast, weight in shares)))
 
-    def take(self, rows: Ints) -> "Forecast":
+    @classmethod
+    def stacked(cls, parts: Sequence["Forecast"]) -> "Forecast":
+        """The rows of several blocks' forecasts, one after another."""
+        return cls(np.concatenate([each.point for each in parts]), fallbacks=max(each.fallbacks for each in parts))
+
+    def take(self, rows: Ints | Flags | slice) -> "Forecast":
         """The forecasts from these origins alone."""
         quantiles = {probability: values[rows] for probability, values in self.quantiles.items()}
         return Forecast(self.point[rows], quantiles, tuple(each[rows] for each in self.members), self.fallbacks)

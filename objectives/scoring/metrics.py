@@ -8,6 +8,7 @@ from ..data.arrays import Floats, Ints, ratio
 from ..data.blocks import Block
 from ..data.panel import ALL
 from ..data.sparsity import is_intermittent
+from .points import Points
 
 
 def default_metric(validation: Block) -> tuple[str, str]:
@@ -22,7 +23,7 @@ def default_metric(validation: Block) -> tuple[str, str]:
     return "mase", "some values are zero or negative, where sMAPE misleads"
 
 
-def totals(name: str, block: Block, forecasts: Floats, groups: Ints, size: int) -> tuple[Floats, Floats]:
+def totals(name: str, block: Block | Points, forecasts: Floats, groups: Ints, size: int) -> tuple[Floats, Floats]:
     """Each group's numerator and denominator. `groups` labels the origins as a column, or the steps as a row."""
     metric, actuals = REPORTED_METRICS[name], block.actuals
     scored = ~np.isnan(actuals)
@@ -50,7 +51,7 @@ def finished(name: str, numerators: Floats, denominators: Floats) -> Floats:
     return np.sqrt(means) if REPORTED_METRICS[name].root == "total" else means
 
 
-def score(name: str, block: Block, forecasts: Floats) -> float:
+def score(name: str, block: Block | Points, forecasts: Floats) -> float:
     return float(finished(name, *totals(name, block, forecasts, np.zeros(1, np.int64), 1))[0])
 
 

@@ -10,23 +10,31 @@ from lstmsweep.search_spaces import ARCHITECTURES, REPORTED_METRICS
 
 from ..data.arrays import Floats
 from ..data.blocks import Block
-from ..scoring.comparisons import compare
+from ..scoring.comparisons import Pair, compare
+from ..scoring.dominance import dominant_series
 from ..scoring.forecast import Forecast
 from ..scoring.intervals import DEFAULT_LEVELS
 from ..scoring.metrics import score, score_up_to, scores_by_category, scores_by_step
+from ..scoring.points import Points
 from .results import BEST_CONFIG, ENSEMBLE, NO_REGRESSORS, RECOMMENDED, Contrast, Evaluation, Selection
 
 _STEP_SPANS = (4, 6, 8, 12, 15, 18)
 """The spans of steps that M3's tables average over."""
 
 
-def evaluate(metric: str, test: Block, selection: Selection, methods: Mapping[str, Forecast]) -> Evaluation:
-    """`methods` has every method's forecast by its name. That of `recommended` has its intervals."""
-    forecasts = {name: each.point for name, each in methods.items()}
+def evaluate(
+    metric: str, test: Block, selection: Selection, methods: Mapping[str, Forecast], folds: Pair | None
+) -> Evaluation:
+    """`methods` has every method's forecast by its name, and that of `recommended` has its intervals.
 
-    def contrast(first: str, second: str, tests: int = 1) -> Contrast:
-        sides = [methods[name].members or [forecasts[name]] for name in (first, second)]
-        return Contrast(first, second, compare(metric, test, *sides, tests=tests, pooled=True))
+    `folds` is how the ensemble and the best baseline forecast the folds.
+    """
+    forecasts, points = {name: each.point for name, each in methods.items()}, Points.of(test)
+    dominant = dominant_series(metric, points, (forecasts[ENSEMBLE], forecasts[selection.best_baseline]))
+
+    def contrast(first: str, second: str, earlier: Pair | None = None, tests: int = 1) -> Contrast:
+        judged = Pair(points, methods[first], methods[second])
+        return Contrast(first, second, compare(metric, judged, earlier, tests=tests))
 
     def every_metric(forecast: Floats) -> dict[str, float]:
         scores = {name: score(name, test, forecast) for name in REPORTED_METRICS}
@@ -48,11 +56,12 @@ def evaluate(metric: str, test: Block, selection: Selection, methods: Mapping[st
         metrics={name: every_metric(forecast) for name, forecast in forecasts.items()},
         by_step={name: by_step(forecast) for name, forecast in forecasts.items()},
         up_to_step={name: up_to_step(forecast) for name, forecast in forecasts.items()},
-        lstm=contrast(ENSEMBLE, selection.best_baseline),
+        lstm=contrast(ENSEMBLE, selection.best_baseline, folds),
         architectures=tuple(contrast(*pair, tests=len(pairs)) for pair in pairs),
         regressors=contrast(BEST_CONFIG, NO_REGRESSORS) if NO_REGRESSORS in forecasts else None,
         coverage={level: float(100 * covered[scored].mean()) for level, covered in inside.items()},
         points=int(scored.sum()),
+        dominant={test.panel.ids[series]: share for series, share in dominant.items()},
         unscaled_series=int(np.sum(~(test.naive_errors[1][np.unique(test.series)] > 0))),
         fallbacks={name: each.fallbacks for name, each in methods.items() if each.fallbacks},
     )

@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from lstmsweep.search_spaces import Config
 
+from ..data.blocks import Block
 from ..data.panel import ALL
 from ..scoring.comparisons import Comparison
 from ..scoring.intervals import Calibration
@@ -71,8 +74,9 @@ class Finalist:
     trial: int
     config: Config
     seeds: tuple[int, ...]
+    """The folds take one each in turn. The test and a saved model take all of them."""
     scores: tuple[float, ...]
-    """On validation, one for each of the fresh seeds."""
+    """One for each fold. A study of format 1 has one for each seed, all on the validation block."""
     against_best: Comparison
 
     @property
@@ -93,7 +97,7 @@ class CategoryWinner:
     trial: int
     config: Config
     against_best: Comparison | None
-    """On this category's validation series, under fresh seeds. None where it was not retrained."""
+    """On this category's series in the folds. None where it was not retrained."""
 
 
 @dataclass(frozen=True)
@@ -117,11 +121,26 @@ class LearningCurve:
 
 
 @dataclass(frozen=True)
+class FoldSpan:
+    """Where a fold lies in a series of typical length, as the `ds` of its first cutoff and of its last step."""
+
+    cutoff: str
+    end: str
+
+    @classmethod
+    def of(cls, block: Block) -> "FoldSpan":
+        panel, scored = block.panel, np.unique(block.series)
+        series = scored[np.argsort(panel.lengths[scored], kind="stable")[len(scored) // 2]]
+        ticks = panel.starts[series] + np.array([block.starts[series], panel.lengths[series]]) - 1
+        return cls(*map(str, panel.calendar.labels(ticks)))
+
+
+@dataclass(frozen=True)
 class Selection:
-    """Every choice, made on validation alone."""
+    """Every choice, made on the folds alone."""
 
     finalists: tuple[Finalist, ...]
-    """By mean score. The first is `best_config`."""
+    """`best_config`, and then the others by their score."""
     members: tuple[Member, ...]
     """Of `ensemble`."""
     recommended: str
@@ -133,7 +152,13 @@ class Selection:
     edges: dict[str, str]
     """The sizes at which `best_config` has the "smallest" or "largest" value of the space."""
     scores: dict[str, Scores]
-    """Each method's validation scores."""
+    """Each method's validation scores: the mean over the folds."""
+    folds: tuple[FoldSpan, ...]
+    """Earliest first. Empty in a study of format 1."""
+    fold_scores: dict[str, tuple[float | None, ...]]
+    """Each method's overall score in each fold."""
+    dominant: dict[str, float]
+    """The ids of the series that were left out of the choices, each with the share of a score that it held."""
     fallbacks: dict[str, int]
     """For each baseline that failed somewhere, the number of series on which a simpler one stood in."""
     calibration: Calibration
@@ -174,6 +199,8 @@ class Evaluation:
     coverage: dict[str, float]
     """By level, the percentage of test values inside the interval of `recommended`."""
     points: int
+    dominant: dict[str, float]
+    """The ids of the series that were left out of `lstm`, each with the share of a score that it held."""
     unscaled_series: int
     """Series that MASE and RMSSE leave out, because their scale is zero."""
     fallbacks: dict[str, int]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lstmsweep.objectives import DEFAULT_LEVELS, Block, Floats, Ints, Panel, scores_by_series
+from lstmsweep.objectives import DEFAULT_LEVELS, ENSEMBLE, RECOMMENDED, Block, Floats, Ints, Panel, scores_by_series
 from lstmsweep.storage import Results
 
 from ..wording.terms import metric_label
@@ -48,8 +48,8 @@ def tested_examples(results: Results) -> list[Example]:
     if not summary.selection or not summary.test:
         return []
     block, bounds = results.split.test, [f"{side}-{level:g}" for level in DEFAULT_LEVELS for side in ("lo", "hi")]
-    forecasts = results.test_forecasts(["recommended", "ensemble", summary.selection.best_baseline, *bounds])
-    scores = scores_by_series(summary.protocol.metric, block, forecasts["recommended"])
+    forecasts = results.test_forecasts([RECOMMENDED, ENSEMBLE, summary.selection.best_baseline, *bounds])
+    scores = scores_by_series(summary.protocol.metric, block, forecasts[RECOMMENDED])
     examples = []
     for kind, series in picks(scores):
         rows = _consecutive_rows(block, series)

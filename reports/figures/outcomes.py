@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from lstmsweep.objectives import ALL, Contrast
+from lstmsweep.objectives import ALL, Comparison, Contrast
 from lstmsweep.storage import Results
 
 from ..tables.scoreboards import contrasts, side_by_side
 from ..wording.terms import CHOICES, CONFIDENCE, categories_by_size, effect, largest_note, metric_label
 from ..wording.text import number, shortened
-from .breakdowns import GROUPS, Gap, gaps
+from .breakdowns import breakdown
 from .drawing import INK, RULE, Figure, Spec, axis, colour, error_bars, layout, rows_axis, trace
 
 Key = TypeVar("Key", str, int)
@@ -72,10 +72,12 @@ def breakdown_figures(results: Results) -> Iterator[Figure]:
     names, horizon = categories_by_size(summary)[:_MOST_CATEGORIES], summary.protocol.horizon
     if not summary.selection or not summary.test or not (names or horizon > 1):
         return
-    found, baseline = gaps(results), summary.selection.best_baseline
+    baseline, steps = summary.selection.best_baseline, range(1, horizon + 1)
+    compared = steps[:: -(-horizon // _MOST_MARKED_STEPS)]
+    found = breakdown(results, baseline, names, compared)
     difference = axis(f"test {label} minus that of {baseline}", zeroline=True, rangemode="tozero")
     caption = (
-        f"Below zero beats {baseline}. With {GROUPS} series or more, lines are 95% intervals, each on its own and "
+        f"Below zero beats {baseline}. Lines are {CONFIDENCE} intervals, each on its own and "
         "without the noise between seeds: they describe, and only the fixed comparisons judge."
     )
     if names:
@@ -85,16 +87,16 @@ def breakdown_figures(results: Results) -> Iterator[Figure]:
         shape, note = layout(difference, rows, height=100 + 40 * len(names)), largest_note(len(names), summary)
         yield Figure("by_category", f"Against {baseline}, by category", caption + note, traces, shape, wide=True)
     if horizon > 1:
-        steps, few = range(1, horizon + 1), horizon <= _MOST_MARKED_STEPS
+        few = horizon <= _MOST_MARKED_STEPS
         x, mode = axis("step", **({"dtick": 1 + horizon // 13} if few else {})), "lines+markers" if few else "lines"
         lines = [trace(name, steps, summary.test.by_step[name], mode) for name in side_by_side(summary)]
         shape = layout(x, axis(f"test {label}"), 360)
         yield Figure("by_step", f"Test {label} by step", "How the error changes along the horizon.", lines, shape)
-        traces = _dodged(found.by_step, {step: step for step in steps}, sideways=False)
+        traces = _dodged(found.by_step, {step: step for step in compared}, sideways=False)
         yield Figure("gap_by_step", f"Against {baseline}, by step", caption, traces, layout(x, difference, 360))
 
 
-def _dodged(found: Mapping[str, Mapping[Key, Gap]], places: Mapping[int, Key], sideways: bool) -> Sequence[Spec]:
+def _dodged(found: Mapping[str, Mapping[Key, Comparison]], places: Mapping[int, Key], sideways: bool) -> Sequence[Spec]:
     traces = []
     for index, (name, each) in enumerate(found.items()):
         shown = {

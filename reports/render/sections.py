@@ -81,6 +81,7 @@ def _configs(results: Results) -> Section:
 def _architectures(results: Results) -> Section:
     parts: list[Part] = [
         scoreboards.method_scores(results),
+        scoreboards.fold_scores(results),
         *comparison_figure(results),
         scoreboards.fixed_comparisons(results),
         *breakdown_figures(results),

@@ -52,6 +52,7 @@ def protocol_facts(results: Results) -> Table:
     ends = "each series' own end" if protocol.ends == "own" else "one date for all series"
     facts = [
         ("blocks", f"validation {protocol.validation}, test {protocol.test}, counted back from {ends}"),
+        ("folds", _folds(results)),
         ("horizon", f"{protocol.horizon}" + (f", from origins {protocol.step} apart" if protocol.step else "")),
         ("networks", f"scope {protocol.scope}, strategy {protocol.strategy}, seed {protocol.seed}"),
         ("baselines", ", ".join(summary.plan.baselines)),
@@ -82,6 +83,13 @@ def failures(results: Results) -> Table:
         {"count": len(numbers[why]), "reason": why, "trials": some_of(numbers[why])} for why in commonest
     ]
     return Table("Failed trials", rows, "The dashboard has each trial's reason." if len(rows) < len(numbers) else "")
+
+
+def _folds(results: Results) -> str:
+    selection = results.summary.selection
+    if not selection:
+        return f"up to {results.summary.plan.folds}"
+    return "; ".join(f"after {each.cutoff}, to {each.end}" for each in selection.folds) or "the validation block alone"
 
 
 def _facts(title: str, facts: list[tuple[str, str]]) -> Table:

@@ -3,13 +3,13 @@
 from lstmsweep.objectives import ALL, Entry, Selection
 from lstmsweep.storage import Results
 
-from ..wording.terms import categories_by_size, largest_note, metric_label, standing
+from ..wording.terms import categories_by_size, largest_note, metric_label
 from .table import Row, Table
 
 _ALWAYS_SHOWN = ("architecture", "units", "window", "epochs")
 _FINALISTS = (
-    "The top of a search is partly luck, so the finalists were retrained on fresh seeds and scored on validation "
-    "again. The best has the lowest mean; a tied one cannot be told from it."
+    "The top of a search is partly luck, so the finalists were retrained with fresh seeds and scored on each fold. The "
+    "best is the simplest within one standard error of the lowest score; a tied one cannot be told from it."
 )
 
 
@@ -26,7 +26,7 @@ def leaderboard(results: Results, top: int, category: str = ALL) -> Table:
         row = _row(results, rank, entry)
         is_best = selection is not None and entry.config == selection.best.config
         if finalist:
-            row |= {"on fresh seeds": finalist.mean, "finalist": "best" if is_best else standing(finalist.against_best)}
+            row |= {"over the folds": finalist.mean, "finalist": "best" if is_best else finalist.against_best.standing}
         elif selection and category != ALL and rank == 1:
             row["against best"] = _winner_standing(selection, category)
         marked = len(rows) if is_best else marked
@@ -48,7 +48,7 @@ def category_leaders(results: Results, top: int, most: int) -> Table:
             row: Row = {"category": name, "series": summary.data.categories[name], **_row(results, rank, entry)}
             against = _winner_standing(summary.selection, name) if rank == 1 and summary.selection else None
             rows.append(row | {"rank": rank if top > 1 else None, "against best": against})
-    note = "A winner counts as better than best_config only if it is so on fresh seeds, by more than noise."
+    note = "A winner counts as better than best_config only if it is so on the folds, by more than noise."
     note = (note if summary.selection else "") + largest_note(len(names), summary)
     return Table(f"Top configs per category, by validation {metric_label(results)}", rows, note.strip())
 
@@ -69,4 +69,4 @@ def _winner_standing(selection: Selection, category: str) -> str | None:
         return None
     if winner.config == selection.best.config:
         return "the same"
-    return standing(winner.against_best) if winner.against_best else "not retrained"
+    return winner.against_best.standing if winner.against_best else "not retrained"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from lstmsweep.objectives import ALL, Contrast, Evaluation
+from lstmsweep.objectives import ALL, ENSEMBLE, RECOMMENDED, Contrast, Evaluation
 from lstmsweep.search_spaces import REPORTED_METRICS
 from lstmsweep.storage import Results, Summary
 
@@ -16,7 +16,6 @@ from ..wording.terms import (
     interval,
     largest_note,
     metric_label,
-    standing,
 )
 from .table import Row, Table
 
@@ -24,22 +23,37 @@ MOST_CATEGORIES = 300
 
 
 def method_scores(results: Results, metrics: Iterable[str] = REPORTED_METRICS) -> Table:
-    """Every method in the study's metric, and on test in these `metrics` too."""
+    """Every method in the study's metric, with its bias, and on test in these `metrics` too."""
     selection, test, label = results.summary.selection, results.summary.test, metric_label(results)
     rows: list[Row] = []
+    shown = ("bias", *metrics)
     if selection and test:
         for method in in_order(test.scores):
             row: Row = {"method": method, f"validation {label}": selection.scores.get(method, {}).get(ALL)}
             row[f"test {label}"] = test.scores[method].get(ALL)
             rows.append(
-                row | {f"test {REPORTED_METRICS[name].label}": test.metrics[method].get(name) for name in metrics}
+                row | {f"test {REPORTED_METRICS[name].label}": test.metrics[method].get(name) for name in shown}
             )
     note = (
         "best_config is the winning config, ensemble the finalists together, and recommended what to deploy. An "
         "architecture's row is that architecture at the winner's other settings. Validation chose, so only test "
-        "can judge."
+        "can judge. Bias is the total forecast less the total actual, in percent: above zero, a method runs high."
     )
     return Table("Test scores", rows, note, marked=0)
+
+
+def fold_scores(results: Results) -> Table:
+    selection, rows = results.summary.selection, list[Row]()
+    if selection and selection.folds:
+        headings = [f"fold {number}, to {span.end}" for number, span in enumerate(selection.folds, 1)]
+        for method in in_order(selection.fold_scores):
+            row: Row = {"method": method, **dict(zip(headings, selection.fold_scores[method], strict=True))}
+            rows.append(row | {"mean": selection.scores[method].get(ALL), "weight": selection.weights.get(method)})
+    note = (
+        "Each fold was forecast only from what precedes it. The weights in recommended were worked out from these "
+        "scores, so its own row flatters it."
+    )
+    return Table(f"Validation {metric_label(results)} in each fold", rows, note, marked=0)
 
 
 def in_order(methods: Iterable[str]) -> list[str]:
@@ -60,11 +74,14 @@ def fixed_comparisons(results: Results) -> Table:
             f"difference in test {metric_label(results)}": difference(each.comparison),
             f"{CONFIDENCE} interval": interval(each.comparison),
             "over": evidence(each.comparison),
-            "in this period": standing(each.comparison),
+            "standing": each.comparison.standing,
         }
         for each in (contrasts(test) if test else ())
     ]
-    note = "Intervals count the noise between seeds, and those of the architectures allow for the number of pairs."
+    note = (
+        "Intervals count the luck that series share in one period, and the noise between seeds. The ensemble's lead "
+        "must hold on the folds too, and the architectures' intervals allow for the number of pairs."
+    )
     return Table("Comparisons fixed before the test", rows, note)
 
 
@@ -72,7 +89,7 @@ def side_by_side(summary: Summary) -> list[str]:
     """The methods to follow through categories and steps."""
     if not summary.selection or not summary.test:
         return []
-    return [*architectures_tested(summary), "ensemble", "recommended", summary.selection.best_baseline]
+    return [*architectures_tested(summary), ENSEMBLE, RECOMMENDED, summary.selection.best_baseline]
 
 
 def category_scores(results: Results) -> Table:
@@ -136,7 +153,7 @@ def study_list(studies: Sequence[Results]) -> Table:
                 "trials": len(results.counted),
                 "metric": metric_label(results),
                 "best validation": board[0].score if board else None,
-                "recommended test": summary.test.scores["recommended"].get(ALL) if summary.test else None,
+                "recommended test": summary.test.scores[RECOMMENDED].get(ALL) if summary.test else None,
             }
         )
     return Table("Studies", rows)

@@ -6,7 +6,7 @@ from lstmsweep.objectives import ALL
 from lstmsweep.storage import Results
 
 from ..m3.published import OVERALL
-from ..wording.terms import metric_label, standing
+from ..wording.terms import metric_label
 from ..wording.text import joined, number
 from .scoreboards import in_order
 from .table import Row, Table
@@ -15,7 +15,7 @@ _ANSWERS = {
     "worse": "In this period, the LSTM adds nothing on {names}: it did worse than the baseline that was best on "
     "validation.",
     "tied": "In this period, the LSTM adds nothing measurable on {names}.",
-    "better": "In this period, the LSTM beat the baseline that was best on validation on {names}.",
+    "better": "The LSTM beat the baseline that was best on validation on {names}.",
     "too little data": "There is too little data to judge the LSTM on {names}.",
     "untested": "There is no test score for {names}.",
 }
@@ -25,7 +25,7 @@ _ANSWERS = {
 def suite_verdict(studies: Sequence[Results], overall: Mapping[str, float]) -> list[str]:
     names: dict[str, list[str]] = {outcome: [] for outcome in _ANSWERS}
     for summary in (each.summary for each in studies):
-        names[standing(summary.test.lstm.comparison) if summary.test else "untested"].append(summary.name)
+        names[summary.test.lstm.comparison.standing if summary.test else "untested"].append(summary.name)
     sentences = [_ANSWERS[outcome].format(names=joined(each)) for outcome, each in names.items() if each]
     if overall:
         sentences.append(

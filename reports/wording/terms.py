@@ -1,13 +1,13 @@
 """The words that every part of a report uses for the same thing."""
 
-from lstmsweep.objectives import ALL, ERROR_RATE, Comparison
+from lstmsweep.objectives import ALL, BEST_CONFIG, ENSEMBLE, ERROR_RATE, RECOMMENDED, Comparison
 from lstmsweep.search_spaces import ARCHITECTURES, METRICS
 from lstmsweep.storage import Results, Summary
 
 from .text import counted, number
 
 CONFIDENCE = f"{1 - ERROR_RATE:.0%}"
-CHOICES = ("recommended", "ensemble", "best_config")
+CHOICES = (RECOMMENDED, ENSEMBLE, BEST_CONFIG)
 
 
 def metric_label(results: Results) -> str:
@@ -37,13 +37,6 @@ def architectures_tested(summary: Summary) -> list[str]:
     return [name for name in ARCHITECTURES if summary.test and name in summary.test.scores]
 
 
-def standing(comparison: Comparison) -> str:
-    """The first method against the second."""
-    if comparison.margin is None:
-        return "too little data"
-    return "better" if comparison.better else "worse" if comparison.worse else "tied"
-
-
 def difference(comparison: Comparison) -> str:
     return _signed(comparison.difference, comparison)
 
@@ -56,7 +49,10 @@ def interval(comparison: Comparison) -> str | None:
 
 
 def evidence(comparison: Comparison) -> str:
-    return counted(comparison.units, "period" if comparison.unit == "periods" else comparison.unit, comparison.unit)
+    if comparison.unit == "periods":
+        return counted(comparison.units, "period")
+    series = counted(comparison.units, "series", "series")
+    return f"{series} and {comparison.periods} periods" if comparison.periods > 1 else series
 
 
 def effect(comparison: Comparison) -> str:

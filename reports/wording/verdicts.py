@@ -1,15 +1,15 @@
 """What a study found, in plain sentences. The first is the answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from lstmsweep.objectives import ALL, Contrast, Evaluation, Selection
+from lstmsweep.objectives import ALL, ENSEMBLE, RECOMMENDED, Comparison, Contrast, Evaluation, Selection
 from lstmsweep.storage import Results
 
-from .terms import categories_by_size, effect, metric_label, standing
+from .terms import categories_by_size, effect, metric_label
 from .text import counted, joined, number, printable, set_aside_lines, some_of
 
 _LSTM_ANSWERS = {
-    "better": "In this period, the LSTM beat {baseline}, the baseline that was best on validation.",
+    "better": "The LSTM beat {baseline}, the baseline that was best on validation, by more than one period's luck.",
     "worse": "The LSTM adds nothing in this period: it did worse than {baseline}, the baseline that was best on "
     "validation.",
     "tied": "The LSTM adds nothing measurable in this period: it cannot be told from {baseline}, the baseline that was "
@@ -17,6 +17,10 @@ _LSTM_ANSWERS = {
     "too little data": "There is too little data to say whether the LSTM adds anything to {baseline}, the baseline "
     "that was best on validation.",
 }
+_LUCKY_ANSWER = (
+    "The LSTM was {side} {baseline} in this period, but that cannot be told from luck: a lead of this size can come "
+    "and go from one period to the next. {baseline} was the best baseline on validation."
+)
 _REGRESSOR_ANSWERS = {
     "better": "In this period, the regressors helped",
     "worse": "In this period, the regressors were no help, and did harm",
@@ -41,9 +45,10 @@ def answer(results: Results) -> list[str]:
         return [_UNTESTED[results.state], *_so_far(results)]
     baseline = selection.best_baseline
     return [
-        _LSTM_ANSWERS[standing(test.lstm.comparison)].format(baseline=baseline),
+        _lstm_answer(test.lstm.comparison, baseline),
         f"The LSTM ensemble has a test {metric} of {_scores(test, test.lstm)} for {baseline} "
         f"({effect(test.lstm.comparison)}). Lower is better.",
+        *_dominant(test.dominant, f"the test {metric}", "that comparison"),
         *_hindsight(results, test, baseline),
         f"Deploy the recommended forecast: {_recommended(selection)}, chosen before the test. "
         f"{_against_baseline(test, baseline, metric)}",
@@ -57,7 +62,7 @@ def findings(results: Results) -> list[str]:
     found = [_best_config(selection), *_architectures(test, metric)]
     if contrast := test.regressors:
         found.append(
-            f"{_REGRESSOR_ANSWERS[standing(contrast.comparison)]}: with them best_config has a test {metric} of "
+            f"{_REGRESSOR_ANSWERS[contrast.comparison.standing]}: with them best_config has a test {metric} of "
             f"{_scores(test, contrast)} without ({effect(contrast.comparison)})."
         )
     if categories_by_size(results.summary):
@@ -91,6 +96,8 @@ def cautions(results: Results) -> list[str]:
         edges = [f"the {end} {key} ({settings[key]})" for key, end in summary.selection.edges.items()]
         flags = joined([f"--{key}" for key in summary.selection.edges])
         found.append(f"The best config lies at the edge of the space, with {joined(edges)}. Try widening {flags}.")
+    if summary.selection:
+        found += _dominant(summary.selection.dominant, f"the validation {metric_label(results)}", "the choices")
     for block, outcome in (("validation", summary.selection), ("test", summary.test)):
         if outcome and outcome.fallbacks:
             failed = [f"{name} on {count:,} series" for name, count in outcome.fallbacks.items()]
@@ -103,6 +110,18 @@ def cautions(results: Results) -> list[str]:
         )
     found += [f"{line}." for line in set_aside_lines(summary.data.set_aside)]
     return [printable(sentence) for sentence in found]
+
+
+def _lstm_answer(comparison: Comparison, baseline: str) -> str:
+    if comparison.standing == "tied" and comparison.leads_in_period:
+        return _LUCKY_ANSWER.format(side="ahead of" if comparison.difference < 0 else "behind", baseline=baseline)
+    return _LSTM_ANSWERS[comparison.standing].format(baseline=baseline)
+
+
+def _dominant(shares: Mapping[str, float], score: str, use: str) -> Iterator[str]:
+    if shares:
+        named = printable(joined([f'"{series}" holds {share:.0%}' for series, share in shares.items()]))
+        yield f"The series {named} of {score}, so {'it is' if len(shares) == 1 else 'they are'} left out of {use}."
 
 
 def _so_far(results: Results) -> list[str]:
@@ -122,22 +141,22 @@ def _scores(test: Evaluation, contrast: Contrast) -> str:
 
 def _hindsight(results: Results, test: Evaluation, baseline: str) -> Iterator[str]:
     """Beating the baseline that validation picked must not pass for beating them all."""
-    names = ("ensemble", baseline, *results.summary.plan.baselines)
+    names = (ENSEMBLE, baseline, *results.summary.plan.baselines)
     scores = {name: test.scores[name][ALL] for name in names if ALL in test.scores.get(name, {})}
     best = min(scores, key=scores.__getitem__, default=baseline)
-    if best not in ("ensemble", baseline):
+    if best not in (ENSEMBLE, baseline):
         yield f"In hindsight {best} did better than both: test {metric_label(results)} {number(scores[best])}."
 
 
 def _recommended(selection: Selection) -> str:
-    shares = {"the LSTM ensemble" if name == "ensemble" else name: share for name, share in selection.weights.items()}
+    shares = {"the LSTM ensemble" if name == ENSEMBLE else name: share for name, share in selection.weights.items()}
     if len(shares) == 1:
         return f"{next(iter(shares))} alone"
     return "a blend of " + joined([f"{name} ({share:.0%})" for name, share in shares.items()])
 
 
 def _against_baseline(test: Evaluation, baseline: str, metric: str) -> str:
-    ours, theirs = (test.scores[name].get(ALL) for name in ("recommended", baseline))
+    ours, theirs = (test.scores[name].get(ALL) for name in (RECOMMENDED, baseline))
     if ours is None or not theirs or ours == theirs:
         return f"Its test {metric} is {number(ours)}."
     side = "below" if ours < theirs else "above"
@@ -151,8 +170,8 @@ def _best_config(selection: Selection) -> str:
     if all(each.against_best.margin is None for each in others):
         return f"{sentence} There is too little validation data to tell it from the other finalists."
     if tied := sum(each.tied for each in others):
-        return f"{sentence} On validation it is tied with {tied} of {counted(len(others), 'other finalist')}."
-    return f"{sentence} On validation it beat every other finalist."
+        return f"{sentence} On the folds it is tied with {tied} of {counted(len(others), 'other finalist')}."
+    return f"{sentence} On the folds it beat every other finalist."
 
 
 def _architectures(test: Evaluation, metric: str) -> Iterator[str]:
@@ -169,7 +188,7 @@ def _architectures(test: Evaluation, metric: str) -> Iterator[str]:
         )
     for each in clear:
         yield (
-            f"In this period, {each.first} did {standing(each.comparison)} than {each.second} at equal settings: test "
+            f"In this period, {each.first} did {each.comparison.standing} than {each.second} at equal settings: test "
             f"{metric} {_scores(test, each)} ({effect(each.comparison)})."
         )
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import optuna
 
-from lstmsweep.objectives import ALL, BASELINES, Cost, Trial
+from lstmsweep.objectives import ALL, BASELINES, DEFAULT_FOLDS, Comparison, Cost, Trial
 from lstmsweep.search_spaces import SETTINGS, Config
 
-from ..documents import Fields, blaming
+from ..documents import Fields, blaming, parsed
 from ..format_1_checks import check_members, check_protocol, require
 from .database import Database
 from .folder import StudyFolder
@@ -36,9 +36,26 @@ def migrated_study(folder: StudyFolder, fields: Fields, writable: bool) -> tuple
 
 
 def _in_present_form(fields: Fields) -> Fields:
-    if not (selection := fields["selection"]):
+    """A tested study keeps the results that it has, which were selected on the validation block alone."""
+    selection, test = fields["selection"], fields["test"]
+    fields = fields | {"plan": fields["plan"] | {"folds": 1 if test else DEFAULT_FOLDS}}
+    if not (selection and test):
         return fields
-    return fields | {"selection": selection | {"learning_curves": selection["behaviour"]}}
+    additions = {"learning_curves": selection["behaviour"], "folds": [], "fold_scores": {}, "dominant": {}}
+    metrics = {method: _with_bias_in_percent(scores) for method, scores in test["metrics"].items()}
+    return fields | {
+        "selection": selection | additions,
+        "test": test | {"metrics": metrics, "dominant": {}},
+        "standing": parsed(test["lstm"]["comparison"], Comparison).standing,
+    }
+
+
+def _with_bias_in_percent(scores: dict[str, float]) -> dict[str, float]:
+    """The bias was the mean error, in the data's units. WAPE is MAE in percent, so the two give the factor."""
+    others = {name: value for name, value in scores.items() if name != "bias"}
+    if "wape" not in scores:
+        return others
+    return others | {"bias": scores["bias"] * scores["wape"] / scores["mae"] if scores["mae"] else 0.0}
 
 
 def _check(summary: Summary) -> None:

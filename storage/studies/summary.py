@@ -34,6 +34,8 @@ class Plan:
     ahead: int
     baselines: tuple[str, ...]
     search_only: bool
+    folds: int
+    """How many to select on, as far as the history allows."""
     timeout: float | None = None
     """The seconds after which the search ends, with the trials that it has."""
 
@@ -55,10 +57,11 @@ class Candidates:
     trials: int
     """How many trials lie in that space."""
     baselines: tuple[str, ...]
+    folds: int
 
     @classmethod
     def of(cls, plan: Plan, trials: list[Trial]) -> "Candidates":
-        return cls(plan.space, sum(trial.config in plan.space for trial in trials), plan.baselines)
+        return cls(plan.space, sum(trial.config in plan.space for trial in trials), plan.baselines, plan.folds)
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,8 @@ class Summary:
     """What `selection` and `test` were made from. After a later search with --search-only, it differs from the plan."""
     selection: Selection | None = None
     test: Evaluation | None = None
+    standing: str | None = None
+    """How the LSTM ensemble fared against the folds' best baseline: "better", "tied", "worse" or "too little data"."""
     looks: int = 0
     """How many times test scores have been taken. After the first, a person may have chosen with them in mind."""
     extension: Extension | None = None

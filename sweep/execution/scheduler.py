@@ -75,13 +75,7 @@ class Runner:
 
     def finish(self, stage: str, jobs: Sequence[Job]) -> None:
         """Run these jobs to their end, as one stage of the progress display."""
-        jobs = list(dict.fromkeys(jobs))
-        for job in jobs:
-            self.start(job)
-        with self.progress.stage(stage, len(jobs)) as advance:
-            for job in jobs:
-                self.outcome(job)
-                advance()
+        finish_together(stage, [(self, jobs)])
 
     def result(self, job: Job) -> Arrays:
         """The result of a job that the study cannot do without."""
@@ -130,6 +124,17 @@ class Runner:
 
     def _key(self, job: Job) -> str:
         return f"{self.task.name} {job!r}"
+
+
+def finish_together(stage: str, work: Sequence[tuple[Runner, Sequence[Job]]]) -> None:
+    """Run the jobs of several tasks as one stage, so that no worker waits for a task to end."""
+    pairs = [(runner, job) for runner, jobs in work for job in dict.fromkeys(jobs)]
+    for runner, job in pairs:
+        runner.start(job)
+    with work[0][0].progress.stage(stage, len(pairs)) as advance:
+        for runner, job in pairs:
+            runner.outcome(job)
+            advance()
 
 
 def _lacked_memory(error: Exception) -> bool:

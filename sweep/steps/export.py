@@ -14,6 +14,7 @@ from lstmsweep.objectives import (
     Member,
     Task,
     combined,
+    fresh_members,
     future_block,
 )
 from lstmsweep.reports import Progress
@@ -25,7 +26,6 @@ from ..execution.workers import Workers
 from .configs import category_named
 from .forecasts import NetworkForecasts
 from .opening import library_versions
-from .select import fresh_members
 
 
 @dataclass(frozen=True)

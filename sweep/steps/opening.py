@@ -49,6 +49,7 @@ def new_request(folder: StudyFolder, dataset: Dataset, source: str, options: Run
     if folder.is_study:
         stored = Results.read(folder, writable=True)
         earlier = stored.summary.requested.plan
+        plan = replace(plan, folds=options.folds or earlier.folds)
         _refuse_mixing(folder, stored.summary.identity, summary.identity)
         stored = Results(folder, replace(stored.summary, data=data), stored.trials)
     return Request(stored, _replanned(stored, budgeted(plan, earlier, options), command), prepared.split, dataset.panel)

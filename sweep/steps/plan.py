@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lstmsweep.objectives import BASELINES, Panel, StudyProtocol, default_baselines
+from lstmsweep.objectives import BASELINES, DEFAULT_FOLDS, Panel, StudyProtocol, default_baselines
 from lstmsweep.search_spaces import (
     DEFAULT_TRIALS,
     SCOPES,
@@ -52,6 +52,7 @@ def new_plan(training: Panel, protocol: StudyProtocol, options: RunOptions, conf
         ahead=_DEFAULT_AHEAD,
         baselines=tuple(name for name in BASELINES if name in chosen),
         search_only=options.search_only,
+        folds=options.folds or DEFAULT_FOLDS,
         timeout=options.timeout,
     )
 

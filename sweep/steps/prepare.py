@@ -14,6 +14,7 @@ from lstmsweep.objectives import (
     default_block,
     default_ends,
     default_metric,
+    default_validation,
     score,
     shared_ends,
     split_panel,
@@ -51,11 +52,12 @@ def prepare(dataset: Dataset, options: RunOptions) -> Prepared:
     if horizon is None:
         raise InputError(f"How far ahead should {dataset.name} be forecast? Give the number of steps with --horizon.")
     # A source that states its horizon is a competition's, whose test block is one horizon long.
-    usual = default_block(panel, horizon)
+    usual = max(horizon, dataset.horizon) if dataset.horizon else default_block(panel, horizon)
+    test = block_length(options.test or usual, "--test")
     protocol = StudyProtocol(
         horizon=horizon,
-        test=block_length(options.test or (max(horizon, dataset.horizon) if dataset.horizon else usual), "--test"),
-        validation=block_length(options.validation or usual, "--validation"),
+        test=test,
+        validation=block_length(options.validation or default_validation(panel, horizon, test), "--validation"),
         step=options.step,
         ends=_ends(dataset, options),
         scope=one_of(SCOPES, options.scope or StudyProtocol.scope, "--scope"),

@@ -1,6 +1,7 @@
-"""Selection: retrain the best few configs on fresh seeds, and make every choice on validation."""
+"""Selection: retrain the best few configs on each fold, and make every choice on the folds."""
 
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,177 +11,174 @@ from lstmsweep.objectives import (
     ENSEMBLE,
     RECOMMENDED,
     BaselineMethod,
+    Block,
     Calibration,
     CategoryWinner,
     Comparison,
-    Cost,
-    CurveJob,
     Entry,
     Finalist,
+    Flags,
     Floats,
-    LearningCurve,
-    Member,
+    FoldSpan,
+    Forecast,
     Networks,
+    Pair,
+    Points,
+    Scores,
     Selection,
-    blended,
+    Trial,
+    blend_weights,
     compare,
-    recommendation,
+    dominant_series,
+    fresh_members,
+    leaderboards,
+    ranked,
     score,
     scores_by_category,
+    shortlist,
 )
-from lstmsweep.search_spaces import Config, Network, Space, in_turns
 from lstmsweep.storage import Plan
 
-from ..execution.scheduler import Failure, Runner
-from .contest import Contest
+from ..execution.scheduler import Runner
+from .folds import FoldContest
+from .learning_curves import learning_curves
 
-FINALISTS = 5
-SEEDS = 3
 _RETRAINED_CATEGORIES = 8
-_CURVE_POINTS = 20
-_SETTLED_WITHIN = 0.01
 _LEFT_OUT_BEYOND = 0.05
 """A finalist stays out of the ensemble if it is told from the best, and is worse by more than this share."""
 
 
-def select(runner: Runner, plan: Plan, boards: dict[str, list[Entry]]) -> tuple[Selection, dict[str, Floats]]:
-    """The choices, and each method's validation forecasts."""
-    block, protocol = runner.task.block, runner.task.protocol
-    shortlist, contenders = _shortlist(boards[ALL]), _contenders(runner, boards)
-    retrained = [_retrained(runner, entry) for entry in (*shortlist, *contenders.values())]
-    baselines = [BaselineMethod(name) for name in plan.baselines]
-    networks = Contest(runner, [*retrained, *baselines]).run("finalists and baselines")
+@dataclass(frozen=True)
+class Validated:
+    """Each method's forecasts of the folds, by its name."""
 
-    finalists = _finalists(runner, networks, shortlist)
-    best = finalists[0]
-    kept = [each for each in finalists if each.tied or each.mean <= best.mean * (1 + _LEFT_OUT_BEYOND)]
+    blocks: tuple[Block, ...]
+    points: Points
+    forecasts: dict[str, Forecast]
+
+    def by_fold(self, forecast: Forecast) -> Iterator[tuple[Block, Forecast]]:
+        ends = np.cumsum([len(block) for block in self.blocks])
+        for block, end in zip(self.blocks, ends, strict=True):
+            yield block, forecast.take(slice(end - len(block), end))
+
+    def tables(self) -> Iterator[tuple[Block, dict[str, Floats]]]:
+        """Each fold, with every method's point forecasts of it."""
+        for parts in zip(*map(self.by_fold, self.forecasts.values()), strict=True):
+            yield parts[0][0], {name: forecast.point for name, (_, forecast) in zip(self.forecasts, parts, strict=True)}
+
+    def fold_scores(self, metric: str, forecast: Forecast) -> tuple[float | None, ...]:
+        scores = (score(metric, block, each.point) for block, each in self.by_fold(forecast))
+        return tuple(None if np.isnan(each) else each for each in scores)
+
+    def mean_scores(self, metric: str, forecast: Forecast) -> Scores:
+        """Overall and by category, the mean over the folds that have a score."""
+        folds = [scores_by_category(metric, block, each.point) for block, each in self.by_fold(forecast)]
+        return {name: float(np.mean([each[name] for each in folds if name in each])) for name in folds[-1]}
+
+
+def select(
+    runners: Sequence[Runner], new_runner: Callable[[str, Block], Runner], plan: Plan, trials: list[Trial]
+) -> tuple[Selection, Validated]:
+    """`runners` has one for each fold. The last fold is the validation block, which the search was scored on."""
+    validation, protocol, boards = runners[-1], runners[-1].task.protocol, leaderboards(trials, plan.space)
+    metric, leaders, winners = protocol.metric, shortlist(boards[ALL]), _contenders(validation.task.block, boards)
+    retrained = {
+        entry: Networks(f"trial_{entry.trial}", fresh_members(entry.config, protocol.seed))
+        for entry in (*leaders, *winners.values())
+    }
+    baselines = [BaselineMethod(name) for name in plan.baselines]
+    contest = FoldContest(runners, new_runner, [*retrained.values(), *baselines]).run("finalists and baselines")
+
+    folds = Validated(
+        contest.blocks, Points.of(*contest.blocks), {each.name: contest.forecast(each) for each in baselines}
+    )
+    # If no finalist works, asking for the first one's forecast raises with the cause.
+    working = [entry for entry in leaders if contest.works(retrained[entry])] or leaders[:1]
+    networks = {entry: contest.forecast(retrained[entry]) for entry in working}
+    closest = min(folds.forecasts.values(), key=lambda each: score(metric, folds.points, each.point))
+    dominant = dominant_series(metric, folds.points, [each.point for each in (closest, *networks.values())])
+    usual = ~np.isin(folds.points.owners, list(dominant))
+
+    sizes = {trial.number: trial.cost.parameters for trial in trials if trial.cost}
+    finalists = _finalists(validation, folds, usual, networks, sizes)
+    best, lowest = finalists[0], min(each.mean for each in finalists)
+    kept = [each for each in finalists if each.tied or each.mean <= lowest * (1 + _LEFT_OUT_BEYOND)]
     members = tuple(member for finalist in kept for member in finalist.members)
-    methods = [Networks(BEST_CONFIG, best.members), Networks(ENSEMBLE, members), *baselines]
-    found = {each.name: networks.forecast(each) for each in methods}
-    forecasts = {name: each.point for name, each in found.items()}
-    recommended, weights = recommendation(protocol.metric, block, forecasts, plan.baselines)
-    forecasts = {RECOMMENDED: blended(forecasts, weights)} | forecasts
-    scores = {name: scores_by_category(protocol.metric, block, forecast) for name, forecast in forecasts.items()}
+    chosen = [Networks(BEST_CONFIG, best.members), Networks(ENSEMBLE, members)]
+    forecasts = {each.name: contest.forecast(each) for each in chosen} | folds.forecasts
+
+    points, rivals = (
+        folds.points.take(usual),
+        {name: forecasts[name].take(usual) for name in (ENSEMBLE, *plan.baselines)},
+    )
+    weights = blend_weights(metric, points, rivals)
+    forecasts = {RECOMMENDED: Forecast.blend_of((forecasts[name], each) for name, each in weights.items())} | forecasts
+    contenders = {
+        name: contest.forecast(retrained[each]) for name, each in winners.items() if contest.works(retrained[each])
+    }
+    contest.clear()
 
     selection = Selection(
         finalists=finalists,
         members=members,
-        recommended=recommended,
+        recommended=next(iter(weights)) if len(weights) == 1 else "blend",
         weights=weights,
-        best_baseline=min(plan.baselines, key=lambda name: scores[name][ALL]),
-        category_winners=_category_winners(runner, networks, boards, contenders, best),
+        best_baseline=min(plan.baselines, key=lambda name: score(metric, points, rivals[name].point)),
+        category_winners=_category_winners(metric, folds.points, boards, contenders, forecasts[BEST_CONFIG]),
         edges=plan.space.edges(best.config),
-        scores=scores,
-        fallbacks={name: each.fallbacks for name, each in found.items() if each.fallbacks},
-        calibration=Calibration.fit(block, forecasts[RECOMMENDED]),
-        learning_curves=_learning_curves(runner, plan.space, best),
+        scores={name: folds.mean_scores(metric, each) for name, each in forecasts.items()},
+        folds=tuple(map(FoldSpan.of, folds.blocks)),
+        fold_scores={name: folds.fold_scores(metric, each) for name, each in forecasts.items()},
+        dominant={folds.points.panel.ids[series]: share for series, share in dominant.items()},
+        fallbacks={name: each.fallbacks for name, each in forecasts.items() if each.fallbacks},
+        calibration=Calibration.fit(folds.blocks[-1], forecasts[RECOMMENDED].point[-len(folds.blocks[-1]) :]),
+        learning_curves=learning_curves(validation, plan.space, best),
     )
-    return selection, forecasts | {
-        f"trial_{each.trial}": networks.forecast(Networks("", each.members)).point for each in finalists
-    }
+    forecasts |= {retrained[entry].name: each for entry, each in networks.items()}
+    return selection, Validated(folds.blocks, folds.points, forecasts)
 
 
-def fresh_members(config: Config, study_seed: int) -> tuple[Member, ...]:
-    """The config under seeds that the search has not used, so that its luck there does not follow it."""
-    return tuple(Member(config, config.network.seed(study_seed, replicate)) for replicate in range(1, SEEDS + 1))
-
-
-def _retrained(runner: Runner, entry: Entry) -> Networks:
-    return Networks(f"trial_{entry.trial}", fresh_members(entry.config, runner.task.protocol.seed))
-
-
-def siblings(network: Network, space: Space) -> dict[str, Network]:
-    """The network in each architecture of the space."""
-    depth = max(space.values["depth"][0], Network.depth)
-    return {architecture: network.rebuilt(architecture, depth) for architecture in space.values["architecture"]}
-
-
-def _shortlist(board: list[Entry]) -> list[Entry]:
-    """The best entry of each of the best networks. The scalings take turns, since they err in different ways."""
-    firsts: dict[Network, Entry] = {}
-    for entry in board:
-        firsts.setdefault(entry.config.network, entry)
-    by_scaling: dict[str, list[Entry]] = {}
-    for network, entry in firsts.items():
-        by_scaling.setdefault(network.scaling, []).append(entry)
-    return list(islice(in_turns(by_scaling.values()), FINALISTS))
-
-
-def _contenders(runner: Runner, boards: dict[str, list[Entry]]) -> dict[str, Entry]:
+def _contenders(block: Block, boards: dict[str, list[Entry]]) -> dict[str, Entry]:
     """The winners of the largest categories. Retraining every winner could cost more than the search."""
-    block = runner.task.block
     names, codes = block.panel.category_codes
     sizes = dict(zip(names, np.bincount(codes[block.series], minlength=len(names)), strict=True))
-    ranked = sorted((name for name in boards if name != ALL), key=lambda name: -sizes[name])
-    return {name: boards[name][0] for name in ranked[:_RETRAINED_CATEGORIES]}
+    largest = sorted((name for name in boards if name != ALL), key=lambda name: -sizes[name])
+    return {name: boards[name][0] for name in largest[:_RETRAINED_CATEGORIES]}
 
 
-def _finalists(runner: Runner, networks: Contest, shortlist: list[Entry]) -> tuple[Finalist, ...]:
-    block, protocol = runner.task.block, runner.task.protocol
-    members = {entry: fresh_members(entry.config, protocol.seed) for entry in shortlist}
-    # If none is usable, asking for the first one's forecasts raises with the cause.
-    usable = [entry for entry in shortlist if networks.works(Networks("", members[entry]))] or shortlist[:1]
-    forecasts = {entry: networks.forecast(Networks("", members[entry])).members for entry in usable}
-    scores = {entry: tuple(score(protocol.metric, block, each) for each in forecasts[entry]) for entry in usable}
-    ranked = sorted(usable, key=lambda entry: sum(scores[entry]))
-    # The best was picked as the best, so every pair of finalists could have been the one compared.
-    pairs = max(1, len(ranked) * (len(ranked) - 1) // 2)
+def _finalists(
+    runner: Runner, folds: Validated, usual: Flags, forecasts: Mapping[Entry, Forecast], sizes: Mapping[int, int]
+) -> tuple[Finalist, ...]:
+    """`usual` marks the rows that choose: those of every series but the dominant ones."""
+    protocol, points = runner.task.protocol, folds.points.take(usual)
+    choosing = {entry: forecast.take(usual) for entry, forecast in forecasts.items()}
+    entries = ranked(protocol.metric, points, choosing, sizes)
+    # The best was picked from among them, so every pair of finalists could have been the one compared.
+    pairs = max(1, len(entries) * (len(entries) - 1) // 2)
     return tuple(
         Finalist(
             entry.trial,
             entry.config,
-            tuple(member.seed for member in members[entry]),
-            scores[entry],
-            compare(protocol.metric, block, forecasts[entry], forecasts[ranked[0]], tests=pairs),
+            tuple(member.seed for member in fresh_members(entry.config, protocol.seed)),
+            tuple(each for each in folds.fold_scores(protocol.metric, forecasts[entry]) if each is not None),
+            compare(protocol.metric, Pair(points, choosing[entry], choosing[entries[0]]), tests=pairs),
         )
-        for entry in ranked
+        for entry in entries
     )
 
 
 def _category_winners(
-    runner: Runner,
-    networks: Contest,
-    boards: dict[str, list[Entry]],
-    contenders: dict[str, Entry],
-    best: Finalist,
+    metric: str, points: Points, boards: dict[str, list[Entry]], contenders: Mapping[str, Forecast], best: Forecast
 ) -> dict[str, CategoryWinner]:
-    block, protocol = runner.task.block, runner.task.protocol
-
     def against_best(category: str) -> Comparison | None:
-        members = fresh_members(boards[category][0].config, protocol.seed)
-        if category not in contenders or not networks.works(Networks("", members)):
+        if category not in contenders:
             return None
-        rows = np.flatnonzero(block.panel.categories[block.series] == category)
-        sides = [
-            [forecast[rows] for forecast in networks.forecast(Networks("", each)).members]
-            for each in (members, best.members)
-        ]
+        pair = Pair(points, contenders[category], best).take(points.panel.categories[points.owners] == category)
         # The winner was picked on these very series, so every config in every category counts as a test.
-        return compare(protocol.metric, block.take(rows), *sides, tests=(len(boards) - 1) * len(boards[category]))
+        return compare(metric, pair, tests=(len(boards) - 1) * len(boards[category]))
 
     return {
         category: CategoryWinner(board[0].trial, board[0].config, against_best(category))
         for category, board in boards.items()
         if category != ALL
     }
-
-
-def _learning_curves(runner: Runner, space: Space, best: Finalist) -> dict[str, LearningCurve]:
-    longest = space.values["epochs"][-1]
-    epochs = tuple(sorted({max(1, round(longest * point / _CURVE_POINTS)) for point in range(1, _CURVE_POINTS + 1)}))
-    jobs = {
-        name: CurveJob(network, epochs, best.seeds[0]) for name, network in siblings(best.config.network, space).items()
-    }
-    runner.finish("learning curves", list(jobs.values()))
-    learning_curves = {}
-    for name, job in jobs.items():
-        outcome = runner.outcome(job)
-        if isinstance(outcome, Failure) or not np.isfinite([outcome["training"], outcome["validation"]]).all():
-            continue
-        training, validation = outcome["training"], outcome["validation"]
-        unsettled = np.flatnonzero(np.abs(validation - validation[-1]) > _SETTLED_WITHIN * validation[-1])
-        settled = epochs[unsettled[-1] + 1 if len(unsettled) else 0]
-        learning_curves[name] = LearningCurve(
-            epochs, tuple(training.tolist()), tuple(validation.tolist()), settled, Cost.of(outcome)
-        )
-    return learning_curves

@@ -13,6 +13,7 @@ from lstmsweep.objectives import (
     Member,
     Method,
     Networks,
+    Pair,
     Selection,
     evaluate,
 )
@@ -21,11 +22,11 @@ from lstmsweep.storage import Plan
 
 from ..execution.scheduler import Runner
 from .contest import Contest
-from .select import siblings
+from .learning_curves import siblings
 
 
-def final_test(runner: Runner, plan: Plan, selection: Selection) -> tuple[Evaluation, dict[str, Floats]]:
-    """The scores, and the columns of `test_forecasts.csv`."""
+def final_test(runner: Runner, plan: Plan, selection: Selection, folds: Pair) -> tuple[Evaluation, dict[str, Floats]]:
+    """The scores, and the columns of `test_forecasts.csv`. `folds` is the ensemble beside the best baseline there."""
     block, best = runner.task.block, selection.best
     chosen = [Networks(BEST_CONFIG, best.members), Networks(ENSEMBLE, selection.members), recommended_method(selection)]
     architectures: list[Method] = [
@@ -43,7 +44,7 @@ def final_test(runner: Runner, plan: Plan, selection: Selection) -> tuple[Evalua
     }
     forecasts[RECOMMENDED] = selection.calibration.with_intervals(block, forecasts[RECOMMENDED], DEFAULT_LEVELS)
     columns = {name: each.point for name, each in forecasts.items()}
-    evaluation = evaluate(runner.task.protocol.metric, block, selection, forecasts)
+    evaluation = evaluate(runner.task.protocol.metric, block, selection, forecasts, folds)
     return evaluation, columns | forecasts[RECOMMENDED].interval_columns(DEFAULT_LEVELS)
 
 

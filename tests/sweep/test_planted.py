@@ -28,7 +28,7 @@ def test_a_pattern_that_no_baseline_can_follow_is_found(run):
     study = run(frame_of(100 + 30 * np.sin(angles) + random.normal(size=angles.shape), "YS"), horizon=4, epochs="10")
     assert study.summary.test.lstm.comparison.better
     assert study.summary.selection.weights == {"ensemble": 1}
-    assert study.verdict.startswith("In this period, the LSTM beat")
+    assert study.verdict.startswith("The LSTM beat")
 
 
 def shop(effect):

@@ -86,3 +86,13 @@ def test_a_rolled_model_keeps_its_place_in_the_season():
     season = np.tile([10.0, 40, 20, 90], 600)
     block = split_of(panel_of([season + np.random.default_rng(0).normal(size=2400)], 4), 1, 1600, 4, step=101).test
     assert np.abs(baseline_forecasts("ets", block)[0] - block.actuals).max() < 5
+
+
+@pytest.mark.parametrize(("season", "cycle"), [(52, 52), (24, 168)])
+def test_a_long_season_gets_a_baseline_that_knows_it(season, cycle):
+    pattern = np.tile(100 + 50 * (np.arange(cycle) >= 0.8 * cycle), 4)
+    split = split_of(panel_of([pattern + np.random.default_rng(0).normal(size=4 * cycle)], season), 13, 26, 13)
+    assert "mstl" in default_baselines(split.validation.training)
+    assert "mstl" not in default_baselines(split.validation.training.resized(np.array([2 * cycle])))
+    forecasts, fallbacks = baseline_forecasts("mstl", split.test)
+    assert (np.nanmax(np.abs(forecasts - split.test.actuals)) < 6, fallbacks) == (True, 0)

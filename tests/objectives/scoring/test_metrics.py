@@ -57,7 +57,7 @@ def test_every_metric_equals_a_plain_loop():
         "mae": np.mean([abs(y - f) for _, y, f in points]),
         "mse": mse,
         "rmse": np.sqrt(mse),
-        "bias": np.mean([f - y for _, y, f in points]),
+        "bias": 100 * sum(f - y for _, y, f in points) / sum(abs(y) for _, y, _ in points),
     }
     assert {name: score(name, block, forecasts) for name in expected} == pytest.approx(expected)
     assert scores_by_step("mae", block, forecasts) == pytest.approx(

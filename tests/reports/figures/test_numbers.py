@@ -10,7 +10,7 @@ from planted_studies import panel_of, plant
 from lstmsweep.objectives import Calendar
 from lstmsweep.reports import plotly_figures
 from lstmsweep.reports.figures import effects, examples
-from lstmsweep.reports.figures.breakdowns import gaps
+from lstmsweep.reports.figures.breakdowns import breakdown
 from lstmsweep.reports.tables import provenance, rankings, scoreboards
 from lstmsweep.reports.tables.table import Table
 from lstmsweep.reports.wording.text import number
@@ -40,7 +40,7 @@ def test_a_column_lines_up_without_rounding_a_small_score_to_nothing():
 
 def test_the_leaderboard_marks_ties_and_keeps_finalists_below_its_cut(shop):
     table = rankings.leaderboard(shop, top=1)
-    seen = [(row["rank"], row["validation sMAPE"], row["on fresh seeds"], row["finalist"]) for row in table.rows]
+    seen = [(row["rank"], row["validation sMAPE"], row["over the folds"], row["finalist"]) for row in table.rows]
     assert seen == [(1, 10.0, 10.6, "tied"), (2, 10.1, 10.5, "best"), (3, 10.2, 12.5, "worse")]
     assert table.marked == 1
 
@@ -93,23 +93,33 @@ def test_progress_and_cost_leave_out_failures_and_own_up_to_outliers(shop):
     assert max(score for trace in plotly_figures(results)["cost"].data for score in trace.y) == 12
 
 
-def test_gaps_have_the_intervals_of_a_paired_test_over_series(tmp_path):
-    # With ten series in a category each group holds one of them, so the interval is the textbook's.
+def test_a_breakdown_has_each_parts_difference_and_at_least_the_paired_interval(tmp_path):
     results = plant(tmp_path, panel=panel_of(10, ("north",)))
-    table, found = stored_forecasts(results), gaps(results)
+    table, found = stored_forecasts(results), breakdown(results, "theta", ["north"], [3])
     differences = smape(table, "single") - smape(table, "theta")
-    for gap, rows in (
+    for part, rows in (
         (found.by_category["single"]["north"], table.step > 0),
         (found.by_step["single"][3], table.step == 3),
     ):
         each = differences[rows].groupby(table.unique_id).mean()
-        assert gap == pytest.approx((each.mean(), 2.262 * statistics.stdev(each) / math.sqrt(10)))
+        assert part.difference == pytest.approx(each.mean())
+        assert 0.99 < part.margin / (2.262 * statistics.stdev(each) / math.sqrt(10)) < 2
 
 
 def test_a_small_category_gets_no_interval(crowd):
-    found = gaps(crowd).by_category["single"]
-    assert found["category 000"].margin is None
-    assert found["all"].margin > 0
+    assert breakdown(crowd, "theta", ["category 000"], []).by_category["single"]["category 000"].margin is None
+
+
+def test_the_fold_table_has_each_methods_score_in_each_fold_and_its_weight(shop):
+    row = next(row for row in scoreboards.fold_scores(shop).rows if row["method"] == "theta")
+    score = shop.summary.selection.scores["theta"]["all"]
+    assert list(row) == ["method", "fold 1, to 2002-12-01", "fold 2, to 2004-06-01", "mean", "weight"]
+    assert list(row.values())[1:] == [None, pytest.approx(score), score, 0.5]
+
+
+def test_bias_is_the_total_forecast_less_the_total_actual_in_percent(shop):
+    table, row = stored_forecasts(shop), scoreboards.method_scores(shop, metrics=()).rows[1]
+    assert row["test bias %"] == pytest.approx(100 * (table.ensemble.sum() / table.y.sum() - 1))
 
 
 def test_examples_are_the_typical_best_and_worst_series(shop):

@@ -42,7 +42,9 @@ def test_one_series_is_scored_in_its_own_units(tmp_path, printed):
     results = plant(tmp_path, panel=panel_of(1, ("all",), 200), horizon=1, test="20%", metric="rmse")
     table, lines = pd.read_parquet(results.folder.forecasts_file("test")), printed(results).splitlines()
     errors = table.y - table.theta
-    assert "method validation RMSE test RMSE test MAE test MSE" in [" ".join(line.split()) for line in lines]
+    assert "method validation RMSE test RMSE test bias % test MAE test MSE" in [
+        " ".join(line.split()) for line in lines
+    ]
     shown = next(line for line in lines if line.startswith("theta")).replace(",", "").split()[2:]
     expected = [np.sqrt(np.mean(errors**2)), errors.abs().mean(), np.mean(errors**2)]
     assert list(map(float, shown)) == pytest.approx(expected, rel=1e-3)
@@ -159,7 +161,7 @@ from lstmsweep import reports, storage
 results = storage.Results.load(storage.StudyFolder(pathlib.Path(sys.argv[1]), "shop"))
 reports.print_study(results)
 reports.report_page(results)
-print("loaded:", *sorted({"plotly", "scipy", "keras", "jax"} & set(sys.modules)))
+print("loaded:", *sorted({"plotly", "optuna", "keras", "jax"} & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-c", script, shop.folder.directory], capture_output=True, check=True)
     assert done.stdout.splitlines()[-1] == b"loaded:"

@@ -24,7 +24,7 @@ def told(results):
 @pytest.mark.parametrize(
     ("comparison", "opening", "effect"),
     [
-        (BETTER, "In this period, the LSTM beat theta", "-2.00, 95% interval -2.50 to -1.50 over 30 series"),
+        (BETTER, "The LSTM beat theta", "-2.00, 95% interval -2.50 to -1.50 over 30 series"),
         (WORSE, "The LSTM adds nothing in this period", "+2.00, 95% interval +1.50 to +2.50 over 30 series"),
         (TIED, "The LSTM adds nothing measurable in this period", "+0.10, 95% interval -0.40 to +0.60"),
         (UNKNOWN, "There is too little data to say", "-2.00, with no interval from only 2 periods"),
@@ -128,3 +128,15 @@ def test_across_studies_the_bad_news_comes_first(shop):
     first, second = suite_verdict(studies, {})
     assert "adds nothing measurable on level" in first
     assert second.endswith("best on validation on won.")
+
+
+def test_a_lead_that_may_be_luck_is_told_as_that(shop):
+    lucky = against_theta(shop, Comparison(-1.0, 1.5, 200, "series", periods=4, leads_in_period=True))
+    assert told(lucky).startswith("The LSTM was ahead of theta in this period, but that cannot be told from luck")
+    assert "over 200 series and 4 periods" in told(lucky)
+
+
+def test_a_series_that_holds_most_of_the_score_is_named(shop):
+    text = told(changed(shop, test={"dominant": {"newcomer": 0.93}}, selection={"dominant": {"a": 0.5, "b": 0.3}}))
+    assert '"newcomer" holds 93% of the test sMAPE, so it is left out of that comparison' in text
+    assert '"a" holds 50% and "b" holds 30% of the validation sMAPE, so they are left out of the choices' in text
