@@ -32,7 +32,6 @@ from .features.layout import Layout as Layout
 from .features.recipe_1 import recipe_1_layout as recipe_1_layout
 from .features.scales import Scales as Scales
 from .jobs import Arrays as Arrays
-from .jobs import BaselineJob as BaselineJob
 from .jobs import CurveJob as CurveJob
 from .jobs import Job as Job
 from .jobs import NetworkJob as NetworkJob
@@ -41,6 +40,7 @@ from .methods import BaselineMethod as BaselineMethod
 from .methods import Blend as Blend
 from .methods import Method as Method
 from .methods import Networks as Networks
+from .methods import SavedNetworks as SavedNetworks
 from .model_jobs import FitJob as FitJob
 from .model_jobs import PredictJob as PredictJob
 from .networks.fitted import FittedNetwork as FittedNetwork
@@ -50,8 +50,8 @@ from .scoring.comparisons import Comparison as Comparison
 from .scoring.comparisons import Pair as Pair
 from .scoring.comparisons import compare as compare
 from .scoring.dominance import dominant_series as dominant_series
+from .scoring.forecast import DEFAULT_LEVELS as DEFAULT_LEVELS
 from .scoring.forecast import Forecast as Forecast
-from .scoring.intervals import DEFAULT_LEVELS as DEFAULT_LEVELS
 from .scoring.intervals import Calibration as Calibration
 from .scoring.metrics import default_metric as default_metric
 from .scoring.metrics import score as score
@@ -59,9 +59,8 @@ from .scoring.metrics import scores_by_category as scores_by_category
 from .scoring.metrics import scores_by_series as scores_by_series
 from .scoring.metrics import scores_by_step as scores_by_step
 from .scoring.points import Points as Points
+from .scoring.pooled_intervals import PooledIntervals as PooledIntervals
 from .selection.combination import blend_weights as blend_weights
-from .selection.combination import blended as blended
-from .selection.combination import combined as combined
 from .selection.evaluation import evaluate as evaluate
 from .selection.finalists import fresh_members as fresh_members
 from .selection.finalists import ranked as ranked

@@ -4,7 +4,7 @@ It says which jobs it needs, and makes its forecast from their results. So a stu
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -15,6 +15,7 @@ from lstmsweep.search_spaces import Config
 from .baselines.catalogue import BASELINES
 from .data.blocks import Block
 from .jobs import Arrays, BaselineJob, Job, NetworkJob
+from .model_jobs import PredictJob
 from .scoring.forecast import Forecast
 from .selection.results import Member
 
@@ -58,7 +59,7 @@ class Networks(Method):
         ]
 
     def forecast(self, block: Block, result_of: ResultOf) -> Forecast:
-        return Forecast.median_of([result_of(job)["forecasts"][0] for job in self.jobs(block)])
+        return _median_of([result_of(job) for job in self.jobs(block)])
 
     def in_fold(self, fold: int) -> Method:
         """Each config under one of its seeds. So three folds cost no more training than one block under three seeds."""
@@ -66,6 +67,19 @@ class Networks(Method):
         for member in self.members:
             seeds.setdefault(member.config, []).append(member)
         return replace(self, members=tuple(each[fold % len(each)] for each in seeds.values()))
+
+
+@dataclass(frozen=True, eq=False)
+class SavedNetworks(Method):
+    """The median of a saved model's networks."""
+
+    predictions: tuple[PredictJob, ...]
+
+    def jobs(self, block: Block) -> list[Job]:
+        return list(self.predictions)
+
+    def forecast(self, block: Block, result_of: ResultOf) -> Forecast:
+        return _median_of([result_of(job) for job in self.predictions])
 
 
 @dataclass(frozen=True)
@@ -94,8 +108,20 @@ class Blend(Method):
     shares: tuple[tuple[Method, float], ...]
     """Each method with its weight. The weights add up to 1."""
 
+    @classmethod
+    def of(cls, name: str, networks: Method | None, weights: Mapping[str, float]) -> "Blend":
+        """The networks and the baselines under these weights. The networks give the quantiles, even with no weight."""
+        first = [(networks, weights.get(networks.name, 0.0))] if networks else []
+        return cls(name, (*first, *((BaselineMethod(key), each) for key, each in weights.items() if key in BASELINES)))
+
     def jobs(self, block: Block) -> list[Job]:
         return [job for method, _ in self.shares for job in method.jobs(block)]
 
     def forecast(self, block: Block, result_of: ResultOf) -> Forecast:
         return Forecast.blend_of((method.forecast(block, result_of), weight) for method, weight in self.shares)
+
+
+def _median_of(results: list[Arrays]) -> Forecast:
+    """Each result has one snapshot. The graphs of format 1 give no quantiles, and so no offsets."""
+    offsets = [each["offsets"][0] for each in results if "offsets" in each]
+    return Forecast.of_networks([each["forecasts"][0] for each in results], offsets)

@@ -45,4 +45,4 @@ class PredictJob(Job):
     def perform(self, task: Task) -> Arrays:
         forecasts = np.full((1, len(task.block), task.block.horizon), np.nan)
         task.forecaster(self.network).fill(forecasts, task.block)
-        return {"forecasts": forecasts[0]}
+        return {"forecasts": forecasts}

@@ -9,6 +9,7 @@ import numpy as np
 
 from lstmsweep.search_spaces import SCALINGS, SCOPES, Network, Scope, derived_seed
 
+from .baselines.catalogue import baseline_forecasts
 from .data.arrays import Ints
 from .data.blocks import Block
 from .data.protocol import StudyProtocol
@@ -18,6 +19,9 @@ from .features.layout import Layout
 from .features.recipe_1 import recipe_1_layout
 from .features.scales import Scales
 from .networks.fitted import FittedNetwork
+from .scoring.dominance import dominant_series
+from .scoring.forecast import Forecast
+from .scoring.points import Points
 
 if TYPE_CHECKING:
     from .networks.forecasting import Forecaster
@@ -74,8 +78,13 @@ class Task:
 
     @cached_property
     def search_block(self) -> Block:
-        """What the search scores: the block, or for a large one a seeded sample of its origins from every category."""
-        block = self.block
+        """What the search scores: the block, or for a large one a seeded sample of its origins from every category.
+
+        A series that dominates the seasonal naive forecast's score is left out, or it would pick the finalists alone.
+        """
+        naive = Forecast(baseline_forecasts("seasonal_naive", self.block)[0])
+        dominant = dominant_series(self.protocol.metric, Points.of(self.block), [naive])
+        block = self.block.take(np.flatnonzero(~np.isin(self.block.series, list(dominant))))
         order = np.random.default_rng(derived_seed(self.protocol.seed)).permutation(len(block))
         firsts = np.unique(block.panel.category_codes[1][block.series[order]], return_index=True)[1]
         return block.take(np.union1d(order[:_MOST_SEARCH_ORIGINS], order[firsts]))

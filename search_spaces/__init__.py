@@ -3,7 +3,7 @@
 from .config import ARCHITECTURES, Config, Network, Value, derived_seed
 from .defaults import DEFAULT_DIRECTORY, DEFAULT_TRIALS, default_space
 from .errors import InputError, StudyError, matching, one_of
-from .metrics import METRICS, REPORTED_METRICS, Metric
+from .metrics import METRICS, REPORTED_METRICS, Metric, point_metric
 from .options import Option, Options, as_given, choice, comma_list, flag, option, repeated, switch
 from .overrides import overridden, parse_config
 from .scalings import SCALINGS, Scaling
@@ -46,6 +46,7 @@ __all__ = [
     "option",
     "overridden",
     "parse_config",
+    "point_metric",
     "repeated",
     "switch",
 ]

@@ -15,6 +15,8 @@ class Metric:
     root: Literal["none", "series", "total"] = "none"
     """Where a square root is taken: of each series' mean, or of the overall mean."""
     signed: bool = False
+    quantiles: tuple[float, ...] = ()
+    """The quantiles whose losses it averages. Without any, it scores the point forecast."""
 
 
 METRICS = {
@@ -24,7 +26,13 @@ METRICS = {
     "wape": Metric("WAPE", divisor="volume"),
     "mae": Metric("MAE"),
     "rmse": Metric("RMSE", power=2, root="total"),
+    "pinball": Metric("quantile loss", divisor="series", quantiles=(0.1, 0.5, 0.9)),
 }
 """Those that can rank a study and train a network."""
 
 REPORTED_METRICS = METRICS | {"mse": Metric("MSE", power=2), "bias": Metric("bias %", divisor="volume", signed=True)}
+
+
+def point_metric(name: str) -> str:
+    """What stands in for a metric where there are only point forecasts. The quantile loss of a median is MASE."""
+    return "mase" if METRICS[name].quantiles else name

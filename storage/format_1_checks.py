@@ -3,7 +3,16 @@
 import math
 from collections.abc import Iterable
 
-from lstmsweep.objectives import ENDS, STRATEGIES, Calendar, Calibration, Member, StudyProtocol, block_length
+from lstmsweep.objectives import (
+    ENDS,
+    STRATEGIES,
+    Calendar,
+    Calibration,
+    Member,
+    PooledIntervals,
+    StudyProtocol,
+    block_length,
+)
 from lstmsweep.search_spaces import METRICS, SCOPES, InputError, parse_config
 
 _CALIBRATED_LEVELS = 103
@@ -14,7 +23,9 @@ def require(holds: bool, fault: str) -> None:
         raise ValueError(fault)
 
 
-def check_protocol(protocol: StudyProtocol, calendar: Calendar, calibration: Calibration | None) -> None:
+def check_protocol(
+    protocol: StudyProtocol, calendar: Calendar, calibration: Calibration | PooledIntervals | None
+) -> None:
     names = zip(
         (protocol.ends, protocol.metric, protocol.scope, protocol.strategy),
         (ENDS, METRICS, SCOPES, STRATEGIES),
@@ -27,7 +38,8 @@ def check_protocol(protocol: StudyProtocol, calendar: Calendar, calibration: Cal
         block_length(protocol.validation, "validation")
     except InputError as error:
         raise ValueError(str(error).rstrip(".")) from error
-    if calibration:
+    require(not isinstance(calibration, Calibration), "its intervals are of a later format")
+    if isinstance(calibration, PooledIntervals):
         sizes = len(calibration.growth), len(calibration.quantiles)
         require(sizes == (protocol.horizon, _CALIBRATED_LEVELS), "the intervals do not match the horizon")
         widths = (*calibration.growth, *calibration.quantiles)

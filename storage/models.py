@@ -23,6 +23,7 @@ from lstmsweep.objectives import (
     Float32s,
     Layout,
     Member,
+    PooledIntervals,
     SavedGraph,
     Scales,
     StudyProtocol,
@@ -54,7 +55,7 @@ class Manifest:
     networks_weight: float
     baseline_weights: dict[str, float]
     """Baselines are saved by name, and fitted to the data that is forecast."""
-    calibration: Calibration
+    calibration: Calibration | PooledIntervals
     regressors: tuple[str, ...]
     past_regressors: tuple[str, ...]
     encoding: Encoding

@@ -1,14 +1,12 @@
 """One study, from its plan to its report."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from lstmsweep.objectives import ENSEMBLE, Block, Evaluation, Pair, Selection, Split, Task, Trial, fold_blocks
+from lstmsweep.objectives import Block, Split, Task, Trial, fold_blocks
 from lstmsweep.reports import Progress
 from lstmsweep.storage import (
     Candidates,
     JobCache,
-    Plan,
     Results,
     StudyFolder,
     Suite,
@@ -65,10 +63,9 @@ def run_study(stored: Results, split: Split, resources: Resources) -> Results:
         view.append(Results(folder, stored.summary, log.trials, running=True))
         return trial
 
-    validation = runner("validation", split.validation)
     if not summary.searched:
         view.update(replace(stored, running=True))
-        search(validation, plan, stored.trials, store, plan.timeout)
+        search(runner("validation", split.validation), plan, stored.trials, store, plan.timeout)
         summary = replace(summary, searched=True)
     summary = replace(summary, trials=len(log.trials))
     saved_progress(stored, summary)
@@ -78,10 +75,13 @@ def run_study(stored: Results, split: Split, resources: Resources) -> Results:
         folder.write(summary)
     else:
         blocks = fold_blocks(split, summary.protocol, plan.folds)
-        earlier = [runner(f"fold {fold} of {len(blocks)}", each) for fold, each in enumerate(blocks[:-1], 1)]
         with folder.replacing_results() as new:
-            selection, folds = _selected(new, [*earlier, validation], runner, plan, log.trials)
-            test = _tested(new, runner("test", split.test), plan, selection, folds)
+            selection, folds = select(blocks, runner, summary.protocol, plan, log.trials)
+            write_fold_forecasts(folds.tables(), new.forecasts_file("validation"))
+            test, columns = final_test(runner("test", split.test), plan, selection, folds)
+            table = scored_table(split.test, columns)
+            write_parquet(table, new.forecasts_file("test"))
+            write_table(table, new.forecasts_file("test", "csv"))
             summary = replace(
                 summary,
                 candidates=candidates,
@@ -97,25 +97,3 @@ def run_study(stored: Results, split: Split, resources: Resources) -> Results:
     results = Results(folder, summary, log.trials)
     publish(results, view)
     return results
-
-
-def _selected(
-    folder: StudyFolder,
-    runners: list[Runner],
-    new_runner: Callable[[str, Block], Runner],
-    plan: Plan,
-    trials: list[Trial],
-) -> tuple[Selection, Pair]:
-    """The choices, and how the ensemble and the best baseline forecast the folds."""
-    selection, folds = select(runners, new_runner, plan, trials)
-    write_fold_forecasts(folds.tables(), folder.forecasts_file("validation"))
-    return selection, Pair(folds.points, folds.forecasts[ENSEMBLE], folds.forecasts[selection.best_baseline])
-
-
-def _tested(folder: StudyFolder, runner: Runner, plan: Plan, selection: Selection, folds: Pair) -> Evaluation:
-    test, forecasts = final_test(runner, plan, selection, folds)
-    runner.clear()
-    table = scored_table(runner.task.block, forecasts)
-    write_parquet(table, folder.forecasts_file("test"))
-    write_table(table, folder.forecasts_file("test", "csv"))
-    return test

@@ -75,7 +75,7 @@ def plant(directory, name="shop", panel=None, trials=12, tested=True, source="sh
         methods = {name: objectives.Forecast(each) for name, each in forecasts.items()}
         methods["recommended"] = selection.calibration.with_intervals(split.test, methods["recommended"], LEVELS)
         test = objectives.evaluate(protocol.metric, split.test, selection, methods, None)
-        forecasts |= methods["recommended"].interval_columns(LEVELS)
+        forecasts |= methods["recommended"].columns(LEVELS)
         storage.write_parquet(storage.scored_table(split.test, forecasts), folder.forecasts_file("test"))
         summary = replace(summary, searched=True, trials=trials, selection=selection, test=test, looks=1)
     log = storage.TrialLog(folder.trials_file, [])
@@ -126,6 +126,6 @@ def _selection(block, protocol, boards):
         fold_scores={name: (None, objectives.score(protocol.metric, block, forecasts[name])) for name in methods},
         dominant={},
         fallbacks={},
-        calibration=objectives.Calibration.fit(block, forecasts["recommended"]),
+        calibration=objectives.PooledIntervals.fit(block, forecasts["recommended"]),
         learning_curves=dict.fromkeys(ARCHITECTURES, curves),
     )

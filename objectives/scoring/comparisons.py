@@ -15,7 +15,7 @@ from ..data.arrays import Flags, Floats, Ints
 from .dominance import dominant_series
 from .forecast import Forecast
 from .metrics import finished, score, totals
-from .points import Points
+from .points import Points, count_independent
 from .shared_luck import shared_luck
 
 ERROR_RATE = 0.05
@@ -67,10 +67,10 @@ class Pair(NamedTuple):
         return Pair(self.points.take(rows), self.first.take(rows), self.second.take(rows))
 
     def at_step(self, step: int) -> "Pair":
-        return Pair(self.points.at_step(step), *(Forecast(each.point[:, [step]]) for each in (self.first, self.second)))
+        return Pair(self.points.at_step(step), self.first.at_step(step), self.second.at_step(step))
 
     def without_dominant(self, metric: str) -> "Pair":
-        dominant = dominant_series(metric, self.points, (self.first.point, self.second.point))
+        dominant = dominant_series(metric, self.points, (self.first, self.second))
         return self.take(~np.isin(self.points.owners, list(dominant))) if dominant else self
 
 
@@ -101,7 +101,7 @@ def compare(metric: str, judged: Pair, earlier: Pair | None = None, *, tests: in
 
     noises = [_Noise(float(np.sum(pulls**2)) * units / (units - 1), units - 1), *seeds]
     clear = abs(difference) > _interval(noises, ERROR_RATE / 2 / tests)[1]
-    luck = _Noise(*shared_luck(metric, judged.points, judged.first.point, judged.second.point))
+    luck = _Noise(*shared_luck(metric, judged.points, judged.first, judged.second))
     error, margin = _interval([*noises, luck], ERROR_RATE / 2 / tests)
     if units < _FEWEST_UNITS:
         return Comparison(difference, None, units, unit, standard_error=error)
@@ -132,7 +132,7 @@ def _pulls(metric: str, pair: Pair, units: Ints) -> tuple[float, Floats]:
     """The difference in score, and how far each unit that has a scored point pulls it (the delta method)."""
     values, pulls, scored = [], [], np.zeros(units.max() + 1, bool)
     for forecast in (pair.first, pair.second):
-        top, bottom = totals(metric, pair.points, forecast.point, units[:, None], len(scored))
+        top, bottom = totals(metric, pair.points, forecast, units[:, None], len(scored))
         if not bottom.any():
             return 0.0, np.empty(0)
         value = float(finished(metric, top.sum(keepdims=True), bottom.sum(keepdims=True))[0])
@@ -147,7 +147,7 @@ def _period_leads(metric: str, pair: Pair) -> tuple[Floats, Floats]:
     """The difference in score in each period that has one, and how far those periods overlap."""
     units = pair.points.period_units
     first, second = (
-        finished(metric, *totals(metric, pair.points, each.point, units[:, None], units.max() + 1))
+        finished(metric, *totals(metric, pair.points, each, units[:, None], units.max() + 1))
         for each in (pair.first, pair.second)
     )
     scored = ~np.isnan(first - second)
@@ -157,7 +157,7 @@ def _period_leads(metric: str, pair: Pair) -> tuple[Floats, Floats]:
 def _period_noise(leads: Floats, overlaps: Floats) -> _Noise:
     """Periods that overlap are alike, so they vary less than independent ones would, and count for fewer."""
     count = len(leads)
-    independent = max(count**2 / float(overlaps.sum()), 1.1)
+    independent = max(count_independent(overlaps), 1.1)
     variance = float(leads.var()) * independent / (independent - 1)
     return _Noise(variance / independent, max(1.0, count**2 / float(np.sum(overlaps**2)) - 1))
 

@@ -10,6 +10,7 @@ import numpy as np
 from lstmsweep.search_spaces import METRICS
 
 from ..data.arrays import Floats
+from .forecast import Forecast
 from .metrics import totals
 from .points import Points
 
@@ -19,7 +20,7 @@ _LEAST_SHARE, _LEAST_SHARE_TOGETHER = 0.05, 1 / 3
 _FEWEST_OTHERS = 2
 
 
-def dominant_series(metric: str, points: Points, forecasts: Iterable[Floats]) -> dict[int, float]:
+def dominant_series(metric: str, points: Points, forecasts: Iterable[Forecast]) -> dict[int, float]:
     """The series that dominate the score of any of these forecasts, each with the largest share that it has of one."""
     found: dict[int, float] = {}
     for forecast in forecasts:

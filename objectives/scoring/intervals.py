@@ -1,62 +1,57 @@
-"""Prediction intervals, calibrated on validation errors by horizon step and scaled to each series."""
+"""Prediction intervals from the networks' quantiles, widened or narrowed by how often they held on the folds."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.arrays import Floats, lagged, ratio
+from ..data.arrays import Floats, ratio
 from ..data.blocks import Block
-from ..features.running_statistics import latest, running_mean
 from .forecast import Forecast, interval_probabilities
+from .points import Points
 
-DEFAULT_LEVELS = (80.0, 95.0)
-_LEVELS = (0.0, *map(float, range(1, 100)), 99.5, 99.9, 100.0)
-_VOLATILITY_DECAY = 0.9
+_LEVELS = (50.0, 80.0, 95.0)
+_PRIOR_PERIODS = 1.0
+_PRIOR_MISSES = 3.0
+"""The networks' own widths count for as much as this many periods, and this many values outside the interval."""
+_LEAST_FACTOR, _MOST_FACTOR = 0.25, 4.0
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """An interval is the forecast ± its series' recent volatility × its step's growth × its level's quantile."""
-
-    growth: tuple[float, ...]
-    quantiles: tuple[float, ...]
+    factors: tuple[float, ...]
+    """For the levels 50, 80 and 95, what each bound's distance from the median is multiplied by."""
 
     @classmethod
-    def fit(cls, validation: Block, forecasts: Floats) -> "Calibration":
-        errors = ratio(np.abs(validation.actuals - forecasts), _volatility(validation))
-        seen = ~np.isnan(errors)
-        if not errors[seen].any():
-            return cls((1.0,) * validation.horizon, (0.0,) * len(_LEVELS))
-        growth = _growth(errors)
-        # Steps are pooled after their growth is divided out, since a few series give too few errors for each.
-        pooled = (errors / growth)[seen]
-        shares = np.minimum(np.array(_LEVELS) / 100 * (1 + 1 / len(validation)), 1)  # as in conformal prediction
-        return cls(tuple(growth.tolist()), tuple(np.quantile(pooled, shares).tolist()))
+    def fit(cls, folds: Points, forecast: Forecast) -> "Calibration":
+        """The factors that would have given each interval its level, drawn toward 1 as far as the evidence is thin."""
+        scored, median = ~np.isnan(folds.actuals), forecast.quantile(0.5)
+        errors, periods = (folds.actuals - median)[scored], folds.independent_periods
+        # Steps from one origin err together, so a horizon counts for its square root.
+        count = len(np.unique(folds.owners)) * periods * np.sqrt(len(folds.steps))
+        logs, widening = [], 0.0
+        for level in _LEVELS:
+            low, high = ((bound - median)[scored] for bound in forecast.interval(level))
+            needed = np.where(errors == 0, 0, ratio(errors, np.where(errors > 0, high, low), np.inf))
+            factor = np.quantile(np.abs(needed).clip(_LEAST_FACTOR, _MOST_FACTOR), level / 100)
+            misses = count * (1 - level / 100)
+            trust = misses / (misses + _PRIOR_MISSES)
+            # A wide interval is missed too rarely to be measured on little data. It then follows the narrower one.
+            widening = trust * float(np.log(factor)) + (1 - trust) * widening
+            logs.append(widening * periods / (periods + _PRIOR_PERIODS))
+        return cls(tuple(np.exp(logs).tolist()))
 
     def with_intervals(self, block: Block, forecast: Forecast, levels: tuple[float, ...]) -> Forecast:
-        """The forecast with the quantiles that bound an interval of each level."""
-        spread, quantiles = _volatility(block) * self.growth, dict[float, Floats]()
+        """The forecast with the bounds of each level, and its median. The intervals are nested, and hold the point."""
+        median, quantiles = forecast.quantile(0.5), dict[float, Floats]()
+        for level, factor in zip(_LEVELS, self.factors, strict=True):
+            quantiles |= {
+                each: median + factor * (forecast.quantile(each) - median) for each in interval_probabilities(level)
+            }
+        ordered = np.sort([median, *quantiles.values()], axis=0)
+        corrected = replace(forecast, quantiles=dict(zip(sorted([0.5, *quantiles]), ordered, strict=True)))
+        bounds = {0.5: np.maximum(corrected.quantile(0.5), block.floors)}
         for level in levels:
-            width, (low, high) = spread * np.interp(level, _LEVELS, self.quantiles), interval_probabilities(level)
-            quantiles |= {low: np.maximum(forecast.point - width, block.floors), high: forecast.point + width}
-        return replace(forecast, quantiles=quantiles)
-
-    def bounds(self, block: Block, forecasts: Floats, levels: tuple[float, ...]) -> dict[str, Floats]:
-        return self.with_intervals(block, Forecast(forecasts), levels).interval_columns(levels)
-
-
-def _growth(errors: Floats) -> Floats:
-    """How the typical error grows with the step: a power law through each step's mean, with outliers capped."""
-    capped = np.minimum(errors, np.quantile(errors[errors > 0], 0.95))
-    means = ratio(np.nansum(capped, axis=0), np.sum(~np.isnan(capped), axis=0), 0)
-    steps = np.arange(1.0, len(means) + 1)
-    power = np.polyfit(np.log(steps[means > 0]), np.log(means[means > 0]), 1)[0] if np.sum(means > 0) > 1 else 0.5
-    return np.asarray(steps ** np.clip(power, 0, 1.5))
-
-
-def _volatility(block: Block) -> Floats:
-    """The size of a series' changes before each origin, with the recent ones counting most."""
-    panel = block.panel
-    changes = np.abs(panel.values - lagged(latest(panel.values, panel.offsets), panel.offsets, 1))
-    means = sum(running_mean(changes, panel.offsets, decay=decay) for decay in (_VOLATILITY_DECAY, 1.0))
-    return np.nan_to_num(panel.lookup(np.asarray(means) / 2, block.series, block.origins - 1))
+            low, high = interval_probabilities(level)
+            bounds[low] = np.maximum(np.minimum(corrected.quantile(low), forecast.point), block.floors)
+            bounds[high] = np.maximum(corrected.quantile(high), forecast.point)
+        return replace(forecast, quantiles=dict(sorted(bounds.items())))

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from lstmsweep.search_spaces import REPORTED_METRICS
+from lstmsweep.search_spaces import REPORTED_METRICS, Metric
 
 from ..data.arrays import Floats, Ints, ratio
 from ..data.blocks import Block
 from ..data.panel import ALL
 from ..data.sparsity import is_intermittent
+from .forecast import Forecast
 from .points import Points
 
 
@@ -23,15 +24,16 @@ def default_metric(validation: Block) -> tuple[str, str]:
     return "mase", "some values are zero or negative, where sMAPE misleads"
 
 
-def totals(name: str, block: Block | Points, forecasts: Floats, groups: Ints, size: int) -> tuple[Floats, Floats]:
+def totals(
+    name: str, block: Block | Points, forecasts: Forecast | Floats, groups: Ints, size: int
+) -> tuple[Floats, Floats]:
     """Each group's numerator and denominator. `groups` labels the origins as a column, or the steps as a row."""
     metric, actuals = REPORTED_METRICS[name], block.actuals
     scored = ~np.isnan(actuals)
-    if not np.isfinite(forecasts[scored]).all():
+    forecast = forecasts if isinstance(forecasts, Forecast) else Forecast(forecasts)
+    if not np.isfinite(forecast.point[scored]).all():
         raise FloatingPointError("a forecast is missing or infinite")
-    losses = forecasts - actuals if metric.signed else np.abs(forecasts - actuals) ** metric.power
-    if metric.divisor == "point":
-        losses = ratio(200 * losses, np.abs(actuals) + np.abs(forecasts), 0)
+    losses = _losses(metric, actuals, forecast)
     if metric.divisor == "series":
         losses = ratio(losses, block.naive_errors[metric.power][block.series, None])
         scored &= ~np.isnan(losses)
@@ -45,17 +47,29 @@ def totals(name: str, block: Block | Points, forecasts: Floats, groups: Ints, si
     return np.bincount(labels, losses, size).astype(np.float64), np.bincount(labels, weights, size).astype(np.float64)
 
 
+def _losses(metric: Metric, actuals: Floats, forecast: Forecast) -> Floats:
+    if metric.quantiles:
+        errors = {probability: actuals - forecast.quantile(probability) for probability in metric.quantiles}
+        # Doubled, so that the loss of the median alone is the absolute error.
+        return np.asarray(2 * sum(np.maximum(p * each, (p - 1) * each) for p, each in errors.items()) / len(errors))
+    errors_of_point = forecast.point - actuals
+    losses = errors_of_point if metric.signed else np.abs(errors_of_point) ** metric.power
+    if metric.divisor == "point":
+        return ratio(200 * losses, np.abs(actuals) + np.abs(forecast.point), 0)
+    return losses
+
+
 def finished(name: str, numerators: Floats, denominators: Floats) -> Floats:
     """The scores that these totals make. NaN where nothing was scored."""
     means = ratio(numerators, denominators)
     return np.sqrt(means) if REPORTED_METRICS[name].root == "total" else means
 
 
-def score(name: str, block: Block | Points, forecasts: Floats) -> float:
+def score(name: str, block: Block | Points, forecasts: Forecast | Floats) -> float:
     return float(finished(name, *totals(name, block, forecasts, np.zeros(1, np.int64), 1))[0])
 
 
-def scores_by_category(name: str, block: Block, forecasts: Floats) -> dict[str, float]:
+def scores_by_category(name: str, block: Block, forecasts: Forecast | Floats) -> dict[str, float]:
     """The score of "all", then of each category that has a scored point."""
     categories, codes = block.panel.category_codes
     top, bottom = totals(name, block, forecasts, codes[block.series, None], len(categories))
@@ -63,15 +77,15 @@ def scores_by_category(name: str, block: Block, forecasts: Floats) -> dict[str, 
     return {each: float(value) for each, value in zip([ALL, *categories], scores, strict=True) if not np.isnan(value)}
 
 
-def scores_by_step(name: str, block: Block, forecasts: Floats) -> Floats:
+def scores_by_step(name: str, block: Block, forecasts: Forecast | Floats) -> Floats:
     return finished(name, *totals(name, block, forecasts, np.arange(block.horizon), block.horizon))
 
 
-def scores_by_series(name: str, block: Block, forecasts: Floats) -> Floats:
+def scores_by_series(name: str, block: Block, forecasts: Forecast | Floats) -> Floats:
     return finished(name, *totals(name, block, forecasts, block.series[:, None], len(block.panel)))
 
 
-def score_up_to(name: str, block: Block, forecasts: Floats, steps: int) -> float:
+def score_up_to(name: str, block: Block, forecasts: Forecast | Floats, steps: int) -> float:
     """The score over the first `steps` steps of the horizon."""
     later = (np.arange(block.horizon) >= steps).astype(np.int64)
     return float(finished(name, *totals(name, block, forecasts, later, 2))[0])

@@ -75,6 +75,15 @@ class Points:
         shared = np.minimum.outer(ends, ends) - np.maximum.outer(first, first)
         return np.asarray(shared.clip(0) / np.sqrt(np.outer(ends - first, ends - first)))
 
+    @property
+    def independent_periods(self) -> float:
+        return count_independent(self.period_overlaps)
+
+
+def count_independent(overlaps: Floats) -> float:
+    """How many independent periods these are worth: three that do not overlap count for 3, and three alike for 1."""
+    return len(overlaps) ** 2 / float(overlaps.sum())
+
 
 def _periods(block: Block) -> Ints:
     elapsed = block.origins - block.starts[block.series]

@@ -12,6 +12,7 @@ import numpy as np
 from lstmsweep.search_spaces import METRICS
 
 from ..data.arrays import Floats, Ints, group_means, ratio
+from .forecast import Forecast
 from .metrics import finished, totals
 from .points import Points
 
@@ -20,17 +21,17 @@ _MOST_ROWS, _FEWEST_ROWS = 400, 20
 _MOST_POINTS = 10_000
 
 
-def shared_luck(metric: str, points: Points, first: Floats, second: Floats) -> tuple[float, float]:
+def shared_luck(metric: str, points: Points, first: Forecast, second: Forecast) -> tuple[float, float]:
     """The variance that the series' co-movement adds to the first forecast's lead, and its degrees of freedom."""
-    count = min(len(first), _MOST_ROWS, max(_FEWEST_ROWS, _MOST_POINTS // len(points.steps)))
-    rows = np.sort(np.random.default_rng(0).permutation(len(first))[:count])
-    sample, first, second = points.take(rows), first[rows], second[rows]
+    count = min(len(first.point), _MOST_ROWS, max(_FEWEST_ROWS, _MOST_POINTS // len(points.steps)))
+    rows = np.sort(np.random.default_rng(0).permutation(len(first.point))[:count])
+    sample, first, second = points.take(rows), first.take(rows), second.take(rows)
     horizon, units = int(points.steps[-1]) + 1, int(sample.series_units.max()) + 1
     surprises, history = _surprises(sample, horizon)
     if len(surprises) < _FEWEST_REPLAYS or units < 2:
         return 0.0, 1.0
 
-    middle = (first + second) / 2
+    middle = (first.point + second.point) / 2
     actuals = middle + surprises * _shrinkage(sample, np.abs(sample.actuals - middle), np.abs(surprises))
     leads = _leads(metric, sample, np.where(np.isnan(sample.actuals), np.nan, actuals), first, second)
     # The variance of a sum, less the variances of its terms, is what their covariances add.
@@ -62,14 +63,14 @@ def _shrinkage(points: Points, errors: Floats, surprises: Floats) -> float:
     return min(1.0, float(np.nanmean(ratios.clip(max=3)))) if np.isfinite(ratios).any() else 1.0
 
 
-def _leads(metric: str, points: Points, actuals: Floats, first: Floats, second: Floats) -> Floats:
+def _leads(metric: str, points: Points, actuals: Floats, first: Forecast, second: Forecast) -> Floats:
     """Each series' part of the difference in score, as (replays, series)."""
     replays, units = len(actuals), int(points.series_units.max()) + 1
     stacked = replace(points, actuals=np.concatenate(actuals), series=np.tile(points.series, replays))
     groups = (np.arange(replays)[:, None] * units + points.series_units).reshape(-1, 1)
-    parts, scores = [], []
+    rows, parts, scores = np.tile(np.arange(len(points.owners)), replays), [], []
     for forecast in (first, second):
-        found = totals(metric, stacked, np.tile(forecast, (replays, 1)), groups, replays * units)
+        found = totals(metric, stacked, forecast.take(rows), groups, replays * units)
         top, bottom = (each.reshape(replays, units) for each in found)
         parts.append(ratio(top, bottom.sum(axis=1, keepdims=True), 0))
         scores.append(np.nan_to_num(finished(metric, top.sum(axis=1), bottom.sum(axis=1))))

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..baselines.catalogue import BASELINES
-from ..data.arrays import Floats
 from ..data.sparsity import is_intermittent
 from ..scoring.forecast import Forecast
 from ..scoring.metrics import score
@@ -33,11 +32,3 @@ def _fit_to_plan_on(folds: Points, forecasts: Mapping[str, Forecast]) -> list[st
     # After a surge that no baseline foresaw, the one that came closest sets the bar.
     reachable = min(np.abs(folds.actuals[scored]).sum(), max(volumes.values()))
     return [name for name in names if volumes[name] >= _LEAST_VOLUME * reachable]
-
-
-def blended(forecasts: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
-    return np.asarray(sum(weight * forecasts[name] for name, weight in weights.items()))
-
-
-def combined(forecasts: list[Floats]) -> Floats:
-    return np.median(forecasts, axis=0)

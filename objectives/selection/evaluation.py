@@ -8,12 +8,10 @@ import numpy as np
 
 from lstmsweep.search_spaces import ARCHITECTURES, REPORTED_METRICS
 
-from ..data.arrays import Floats
 from ..data.blocks import Block
 from ..scoring.comparisons import Pair, compare
 from ..scoring.dominance import dominant_series
-from ..scoring.forecast import Forecast
-from ..scoring.intervals import DEFAULT_LEVELS
+from ..scoring.forecast import DEFAULT_LEVELS, Forecast
 from ..scoring.metrics import score, score_up_to, scores_by_category, scores_by_step
 from ..scoring.points import Points
 from .results import BEST_CONFIG, ENSEMBLE, NO_REGRESSORS, RECOMMENDED, Contrast, Evaluation, Selection
@@ -23,33 +21,33 @@ _STEP_SPANS = (4, 6, 8, 12, 15, 18)
 
 
 def evaluate(
-    metric: str, test: Block, selection: Selection, methods: Mapping[str, Forecast], folds: Pair | None
+    metric: str, test: Block, selection: Selection, forecasts: Mapping[str, Forecast], folds: Pair | None
 ) -> Evaluation:
-    """`methods` has every method's forecast by its name, and that of `recommended` has its intervals.
+    """`forecasts` has every method's forecast by its name, and that of `recommended` has its intervals.
 
     `folds` is how the ensemble and the best baseline forecast the folds.
     """
-    forecasts, points = {name: each.point for name, each in methods.items()}, Points.of(test)
+    points = Points.of(test)
     dominant = dominant_series(metric, points, (forecasts[ENSEMBLE], forecasts[selection.best_baseline]))
 
     def contrast(first: str, second: str, earlier: Pair | None = None, tests: int = 1) -> Contrast:
-        judged = Pair(points, methods[first], methods[second])
+        judged = Pair(points, forecasts[first], forecasts[second])
         return Contrast(first, second, compare(metric, judged, earlier, tests=tests))
 
-    def every_metric(forecast: Floats) -> dict[str, float]:
+    def every_metric(forecast: Forecast) -> dict[str, float]:
         scores = {name: score(name, test, forecast) for name in REPORTED_METRICS}
         return {name: value for name, value in scores.items() if math.isfinite(value)}
 
-    def by_step(forecast: Floats) -> tuple[float | None, ...]:
+    def by_step(forecast: Forecast) -> tuple[float | None, ...]:
         return tuple(None if math.isnan(value) else value for value in scores_by_step(metric, test, forecast).tolist())
 
-    def up_to_step(forecast: Floats) -> dict[int, float]:
+    def up_to_step(forecast: Forecast) -> dict[int, float]:
         spans = [*(span for span in _STEP_SPANS if span < test.horizon), test.horizon]
         return {span: value for span in spans if not math.isnan(value := score_up_to(metric, test, forecast, span))}
 
     pairs = list(itertools.combinations([name for name in ARCHITECTURES if name in forecasts], 2))
     scored = ~np.isnan(test.actuals)
-    bounds = {f"{level:g}": methods[RECOMMENDED].interval(level) for level in DEFAULT_LEVELS}
+    bounds = {f"{level:g}": forecasts[RECOMMENDED].interval(level) for level in DEFAULT_LEVELS}
     inside = {level: (low <= test.actuals) & (test.actuals <= high) for level, (low, high) in bounds.items()}
     return Evaluation(
         scores={name: scores_by_category(metric, test, forecast) for name, forecast in forecasts.items()},
@@ -63,5 +61,5 @@ def evaluate(
         points=int(scored.sum()),
         dominant={test.panel.ids[series]: share for series, share in dominant.items()},
         unscaled_series=int(np.sum(~(test.naive_errors[1][np.unique(test.series)] > 0))),
-        fallbacks={name: each.fallbacks for name, each in methods.items() if each.fallbacks},
+        fallbacks={name: each.fallbacks for name, each in forecasts.items() if each.fallbacks},
     )

@@ -40,7 +40,7 @@ def ranked(metric: str, folds: Points, forecasts: Mapping[Entry, Forecast], size
     That is the simplest of those within one standard error of the best: the one with the fewest parameters, which
     `sizes` gives by trial, and then the fewest epochs.
     """
-    by_score = sorted(forecasts, key=lambda entry: score(metric, folds, forecasts[entry].point))
+    by_score = sorted(forecasts, key=lambda entry: score(metric, folds, forecasts[entry]))
 
     def is_close(entry: Entry) -> bool:
         behind = compare(metric, Pair(folds, forecasts[entry], forecasts[by_score[0]]))

@@ -12,6 +12,7 @@ from ..data.blocks import Block
 from ..data.panel import ALL
 from ..scoring.comparisons import Comparison
 from ..scoring.intervals import Calibration
+from ..scoring.pooled_intervals import PooledIntervals
 
 Scores: TypeAlias = dict[str, float]
 """A score for "all", then for each category."""
@@ -161,7 +162,8 @@ class Selection:
     """The ids of the series that were left out of the choices, each with the share of a score that it held."""
     fallbacks: dict[str, int]
     """For each baseline that failed somewhere, the number of series on which a simpler one stood in."""
-    calibration: Calibration
+    calibration: Calibration | PooledIntervals
+    """Of `recommended`. Only a study of format 1 has pooled intervals."""
     learning_curves: dict[str, LearningCurve]
     """By architecture."""
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lstmsweep.objectives import Comparison, Forecast, Pair, Points, compare
+from lstmsweep.search_spaces import point_metric
 from lstmsweep.storage import Results
 
 from ..wording.terms import architectures_tested
@@ -19,7 +20,7 @@ class Breakdown:
 
 def breakdown(results: Results, baseline: str, categories: Sequence[str], steps: Sequence[int]) -> Breakdown:
     """For a tested study. The steps are counted from 1, and a part with nothing scored is left out."""
-    metric, points = results.summary.protocol.metric, Points.of(results.split.test)
+    metric, points = point_metric(results.summary.protocol.metric), Points.of(results.split.test)
     forecasts = results.test_forecasts([*architectures_tested(results.summary), baseline])
     theirs = Forecast(forecasts.pop(baseline))
     row_categories = points.panel.categories[points.owners]

@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lstmsweep.objectives import DEFAULT_LEVELS, ENSEMBLE, RECOMMENDED, Block, Floats, Ints, Panel, scores_by_series
+from lstmsweep.objectives import (
+    DEFAULT_LEVELS,
+    ENSEMBLE,
+    RECOMMENDED,
+    Block,
+    Floats,
+    Forecast,
+    Ints,
+    Panel,
+    scores_by_series,
+)
 from lstmsweep.storage import Results
 
 from ..wording.terms import metric_label
@@ -49,7 +59,8 @@ def tested_examples(results: Results) -> list[Example]:
         return []
     block, bounds = results.split.test, [f"{side}-{level:g}" for level in DEFAULT_LEVELS for side in ("lo", "hi")]
     forecasts = results.test_forecasts([RECOMMENDED, ENSEMBLE, summary.selection.best_baseline, *bounds])
-    scores = scores_by_series(summary.protocol.metric, block, forecasts[RECOMMENDED])
+    quantiles = {0.1: forecasts["lo-80"], 0.5: forecasts[RECOMMENDED], 0.9: forecasts["hi-80"]}
+    scores = scores_by_series(summary.protocol.metric, block, Forecast(forecasts[RECOMMENDED], quantiles=quantiles))
     examples = []
     for kind, series in picks(scores):
         rows = _consecutive_rows(block, series)
@@ -63,7 +74,7 @@ def tested_examples(results: Results) -> list[Example]:
 
 def future_examples(history: Panel, table: pd.DataFrame) -> list[Example]:
     """Series spread evenly through a table of forecasts, which has one horizon of rows for each series in turn."""
-    horizon, columns = len(table) // len(history), table.drop(columns=["unique_id", "ds"])
+    horizon, columns = len(table) // len(history), table.drop(columns=["unique_id", "ds", "mean"], errors="ignore")
     examples = []
     for series in np.linspace(0, len(history) - 1, min(len(history), MOST_FORECAST_SERIES)).round().astype(int):
         rows = columns.iloc[series * horizon : (series + 1) * horizon]

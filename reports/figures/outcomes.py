@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from lstmsweep.objectives import ALL, Comparison, Contrast
+from lstmsweep.search_spaces import METRICS, point_metric
 from lstmsweep.storage import Results
 
 from ..tables.scoreboards import contrasts, side_by_side
@@ -75,7 +76,8 @@ def breakdown_figures(results: Results) -> Iterator[Figure]:
     baseline, steps = summary.selection.best_baseline, range(1, horizon + 1)
     compared = steps[:: -(-horizon // _MOST_MARKED_STEPS)]
     found = breakdown(results, baseline, names, compared)
-    difference = axis(f"test {label} minus that of {baseline}", zeroline=True, rangemode="tozero")
+    compared_label = METRICS[point_metric(summary.protocol.metric)].label
+    difference = axis(f"test {compared_label} minus that of {baseline}", zeroline=True, rangemode="tozero")
     caption = (
         f"Below zero beats {baseline}. Lines are {CONFIDENCE} intervals, each on its own and "
         "without the noise between seeds: they describe, and only the fixed comparisons judge."

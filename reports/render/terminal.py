@@ -74,7 +74,7 @@ def _show_study(screen: "_Screen", results: Results, top: int, top_in_category: 
     screen.line("")
     screen.table(leaderboard(results, top))
     screen.table(category_leaders(results, top_in_category if few else 1, _MOST_CATEGORIES))
-    screen.table(method_scores(results, ("mae", "mse", "rmse") if in_units else ("mae", "rmse")))
+    screen.table(method_scores(results, ("mae", "mse", "rmse", "pinball") if in_units else ("mae", "rmse", "pinball")))
     screen.sentences("Verdict", verdict(results))
     screen.line(": ".join(next_step(results)))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from lstmsweep.objectives import ALL, ENSEMBLE, RECOMMENDED, Comparison, Contrast, Evaluation, Selection
+from lstmsweep.search_spaces import METRICS
 from lstmsweep.storage import Results
 
 from .terms import categories_by_size, effect, metric_label
@@ -104,7 +105,7 @@ def cautions(results: Results) -> list[str]:
             found.append(f"On the {block} block, a simpler forecast stood in for {joined(failed)}.")
     if failures := sum(trial.score is None for trial in results.counted):
         found.append(f"{failures:,} of {counted(len(results.counted), 'trial')} failed.")
-    if summary.test and summary.test.unscaled_series and summary.protocol.metric in ("mase", "rmsse"):
+    if summary.test and summary.test.unscaled_series and METRICS[summary.protocol.metric].divisor == "series":
         found.append(
             f"Test {metric_label(results)} leaves out {summary.test.unscaled_series:,} series whose scale is zero."
         )

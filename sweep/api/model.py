@@ -12,22 +12,25 @@ from lstmsweep import reports, storage
 from lstmsweep.objectives import (
     ALL,
     DEFAULT_LEVELS,
+    ENSEMBLE,
+    BaselineMethod,
+    Blend,
     Block,
     FittedNetwork,
-    Floats,
+    Method,
+    Networks,
     Panel,
     PredictJob,
+    SavedNetworks,
     Task,
-    blended,
-    combined,
     future_block,
 )
-from lstmsweep.search_spaces import InputError, Numbers, StudyError, comma_list
+from lstmsweep.search_spaces import InputError, Numbers, comma_list
 from lstmsweep.storage import Manifest, Reading
 
 from ..execution.scheduler import Runner, started_workers
 from ..options import Source
-from ..steps.forecasts import BaselineForecasts, NetworkForecasts
+from ..steps.contest import Contest
 
 _LEVELS = Numbers(1, 99.9, whole=False)
 
@@ -98,12 +101,12 @@ class Model:
             **options: The options of `run` that say how to read the data and what to keep, such as `value_column`.
 
         Returns:
-            A row for each series and step: `unique_id`, `ds`, `forecast`, and `lo-80`, `hi-80` and so on.
+            A row for each series and step: `unique_id`, `ds`, `forecast`, `mean`, and `lo-80`, `hi-80` and so on.
 
         Example:
             >>> forecasts = lstmsweep.load_model("model").forecast("sales.csv", level=80)
             >>> list(forecasts.columns)
-            ['unique_id', 'ds', 'forecast', 'lo-80', 'hi-80']
+            ['unique_id', 'ds', 'forecast', 'mean', 'lo-80', 'hi-80']
         """
         manifest, progress = self.manifest, reports.Progress(quiet)
         levels = tuple(float(_LEVELS.parse("--level", each)) for each in comma_list("--level", level))
@@ -115,21 +118,18 @@ class Model:
             raise InputError(f"--plot draws a web page, so {plot.name} needs a name that ends in .html.")
         block = self._block(data, future, Reading.of(options))
 
+        task = Task("forecast", block, manifest.protocol)
+        networks = Networks(ENSEMBLE, manifest.members) if refit else self._saved_networks(task)
+        weights = {ENSEMBLE: manifest.networks_weight} | manifest.baseline_weights
+        blend = Blend.of("forecast", networks if manifest.members else None, weights)
         with started_workers(jobs) as workers:
-            runner = Runner(Task("forecast", block, manifest.protocol), workers, progress)
-            baselines = BaselineForecasts(runner, manifest.baseline_weights)
-            members = self._refitted(runner, baselines) if refit else self._as_saved(runner, baselines)
-            forecasts = baselines.forecasts() | ({"networks": combined(members)} if members else {})
-        for name, count in baselines.fallbacks().items():
-            progress.say(f"{name} could not be fitted to {count:,} series, where a naive forecast stands in for it")
+            contest = Contest(Runner(task, workers, progress), [blend]).run("training" if refit else "forecasting")
+        for name in manifest.baseline_weights:
+            if count := contest.forecast(BaselineMethod(name)).fallbacks:
+                progress.say(f"{name} could not be fitted to {count:,} series, where a naive forecast stands in for it")
 
-        weights = ({"networks": manifest.networks_weight} if members else {}) | manifest.baseline_weights
-        forecast = blended(forecasts, weights)
-        if not np.isfinite(forecast).all():
-            raise StudyError("The model's forecasts of this data are not finite. Try --refit.")
-        table = storage.future_table(
-            block, {"forecast": forecast} | manifest.calibration.bounds(block, forecast, levels)
-        )
+        forecast = manifest.calibration.with_intervals(block, contest.forecast(blend), levels)
+        table = storage.future_table(block, {"forecast": forecast.point} | forecast.columns(levels))
         if out:
             storage.write_table(table, out)
         if plot:
@@ -172,19 +172,12 @@ class Model:
             return replace(panel, categories=np.array(known, dtype=object))
         return panel
 
-    def _refitted(self, runner: Runner, baselines: BaselineForecasts) -> list[Floats]:
-        networks = NetworkForecasts(runner, self.manifest.members)
-        runner.finish("training and forecasting", networks.jobs + baselines.jobs)
-        return networks.of(self.manifest.members)
-
-    def _as_saved(self, runner: Runner, baselines: BaselineForecasts) -> list[Floats]:
-        manifest, ids, trained = self.manifest, runner.task.block.panel.ids, set(self.manifest.keys)
-        unseen = [name for key, series in runner.task.groups.items() if key not in trained for name in ids[series]]
+    def _saved_networks(self, task: Task) -> Method:
+        manifest, ids, trained = self.manifest, task.block.panel.ids, set(self.manifest.keys)
+        unseen = [name for key, series in task.groups.items() if key not in trained for name in ids[series]]
         if unseen and self._networks:
             raise InputError(
                 f"The model has a network for each {manifest.protocol.scope} it was trained on, and none for "
                 f"{reports.some_of(unseen)}. Train on this data with --refit, or leave them out with --exclude."
             )
-        jobs = [PredictJob(network) for network in self._networks]
-        runner.finish("forecasting", [*jobs, *baselines.jobs])
-        return [runner.result(job)["forecasts"] for job in jobs]
+        return SavedNetworks(ENSEMBLE, tuple(map(PredictJob, self._networks)))

@@ -10,6 +10,8 @@ from lstmsweep.search_spaces import StudyError
 
 from ..execution.scheduler import Failure, Runner
 
+_FORECAST_ARRAYS = ("forecasts", "offsets")
+
 
 class Contest:
     def __init__(self, runner: Runner, methods: Iterable[Method]) -> None:
@@ -37,14 +39,17 @@ class Contest:
 
     def _finite_result(self, job: Job) -> Arrays:
         if not _is_finite(result := self._result(job)):
-            raise StudyError("A network diverged, so its forecasts are not finite. Try lower learning rates.")
+            raise StudyError(
+                "A network diverged, so its forecasts are not finite. Lower its learning rate, or use --refit."
+            )
         return result
 
     def _result(self, job: Job) -> Arrays:
         run = self._runs[job]
         result = self.runner.result(run)
         if isinstance(job, NetworkJob) and isinstance(run, NetworkJob):
-            return result | {"forecasts": result["forecasts"][[run.epochs.index(each) for each in job.epochs]]}
+            snapshot = run.epochs.index(job.epochs[0])
+            return {name: result[name][snapshot : snapshot + 1] for name in _FORECAST_ARRAYS if name in result}
         return result
 
 
@@ -61,4 +66,4 @@ def _shared_runs(jobs: list[Job]) -> dict[Job, Job]:
 
 
 def _is_finite(result: Arrays) -> bool:
-    return bool(np.isfinite(result["forecasts"]).all())
+    return all(np.isfinite(result[name]).all() for name in _FORECAST_ARRAYS if name in result)

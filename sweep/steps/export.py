@@ -7,13 +7,18 @@ import numpy as np
 
 from lstmsweep.objectives import (
     BASELINES,
+    ENSEMBLE,
     RECIPE,
+    Block,
     Calibration,
     FitJob,
     FittedNetwork,
     Member,
+    Networks,
+    Points,
+    PooledIntervals,
     Task,
-    combined,
+    fold_blocks,
     fresh_members,
     future_block,
 )
@@ -24,7 +29,7 @@ from lstmsweep.storage import Manifest, Results, refuse_foreign, refuse_own_file
 from ..execution.scheduler import Runner, started_workers
 from ..execution.workers import Workers
 from .configs import category_named
-from .forecasts import NetworkForecasts
+from .folds import FoldContest
 from .opening import library_versions
 
 
@@ -32,8 +37,8 @@ from .opening import library_versions
 class _Choice:
     description: str
     members: tuple[Member, ...]
-    baseline_weights: dict[str, float]
-    calibration: Calibration
+    weights: dict[str, float]
+    calibration: Calibration | PooledIntervals
 
 
 def export_model(
@@ -61,8 +66,8 @@ def export_model(
         protocol=protocol,
         calendar=panel.calendar,
         members=choice.members,
-        networks_weight=1 - sum(choice.baseline_weights.values()) if choice.members else 0,
-        baseline_weights=choice.baseline_weights,
+        networks_weight=choice.weights.get(ENSEMBLE, 0.0),
+        baseline_weights={name: weight for name, weight in choice.weights.items() if name in BASELINES},
         calibration=choice.calibration,
         regressors=tuple(each.name for each in panel.regressors if each.known),
         past_regressors=tuple(each.name for each in panel.regressors if not each.known),
@@ -95,17 +100,19 @@ def _recommended(results: Results) -> _Choice:
             f'The study "{results.summary.name}" has no recommendation yet: its state is "{results.state}". '
             "Run it to its end, without --search-only, or export one --trial."
         )
-    members = selection.members if "ensemble" in selection.weights else ()
-    baselines = {name: weight for name, weight in selection.weights.items() if name in BASELINES}
     shares = " + ".join(f"{weight:.0%} {name}" for name, weight in selection.weights.items())
-    return _Choice(f"recommended ({shares})", members, baselines, selection.calibration)
+    return _Choice(f"recommended ({shares})", selection.members, selection.weights, selection.calibration)
 
 
 def _single(results: Results, config: Config, workers: Workers, progress: Progress) -> _Choice:
-    """One config, with intervals from its own validation errors."""
-    protocol, validation = results.summary.protocol, results.split.validation
-    runner = Runner(Task("validation", validation, protocol), workers, progress)
-    members = fresh_members(config, protocol.seed)
-    networks = NetworkForecasts(runner, members)
-    runner.finish("calibrating intervals", networks.jobs)
-    return _Choice(f"one config ({config})", members, {}, Calibration.fit(validation, combined(networks.of(members))))
+    """One config, with its intervals corrected on the folds."""
+    protocol = results.summary.protocol
+
+    def runner(name: str, block: Block) -> Runner:
+        return Runner(Task(name, block, protocol), workers, progress)
+
+    networks = Networks(ENSEMBLE, fresh_members(config, protocol.seed))
+    blocks = fold_blocks(results.split, protocol, results.summary.plan.folds)
+    forecast = FoldContest(blocks, runner, [networks]).run("calibrating intervals").forecast(networks)
+    calibration = Calibration.fit(Points.of(*blocks), forecast)
+    return _Choice(f"one config ({config})", networks.members, {ENSEMBLE: 1.0}, calibration)

@@ -14,20 +14,26 @@ class FoldContest:
     """A `Contest` on each fold, and one on all of them together for the methods that are fitted once and rolled."""
 
     def __init__(
-        self, runners: Sequence[Runner], new_runner: Callable[[str, Block], Runner], methods: Sequence[Method]
+        self, blocks: tuple[Block, ...], runner: Callable[[str, Block], Runner], methods: Sequence[Method]
     ) -> None:
-        self.blocks = tuple(runner.task.block for runner in runners)
-        block, self._rows = joined(self.blocks)
-        self._rolled = Contest(new_runner(f"{len(runners)} folds", block), [each for each in methods if each.rolls])
+        """`runner` makes a runner for a block. Its results are stored under the name that it is given."""
+        block, self._rows = joined(blocks)
+        self._rolled = Contest(runner(f"{len(blocks)} folds", block), [each for each in methods if each.rolls])
         self._folds = [
-            Contest(runner, [each.in_fold(fold) for each in methods if not each.rolls])
-            for fold, runner in enumerate(runners)
+            Contest(
+                runner(f"fold {fold + 1} of {len(blocks)}", each), [m.in_fold(fold) for m in methods if not m.rolls]
+            )
+            for fold, each in enumerate(blocks)
         ]
 
     def run(self, stage: str) -> "FoldContest":
-        # The last fold goes first, since the workers still hold it from the search.
-        finish_together(stage, [(each.runner, each.jobs) for each in (*self._folds[::-1], self._rolled)])
+        finish_together(stage, [(each.runner, each.jobs) for each in (*self._folds, self._rolled)])
         return self
+
+    @property
+    def last_runner(self) -> Runner:
+        """That of the validation block."""
+        return self._folds[-1].runner
 
     def works(self, method: Method) -> bool:
         if method.rolls:

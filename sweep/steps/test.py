@@ -23,12 +23,15 @@ from lstmsweep.storage import Plan
 from ..execution.scheduler import Runner
 from .contest import Contest
 from .learning_curves import siblings
+from .validated import Validated
 
 
-def final_test(runner: Runner, plan: Plan, selection: Selection, folds: Pair) -> tuple[Evaluation, dict[str, Floats]]:
-    """The scores, and the columns of `test_forecasts.csv`. `folds` is the ensemble beside the best baseline there."""
-    block, best = runner.task.block, selection.best
-    chosen = [Networks(BEST_CONFIG, best.members), Networks(ENSEMBLE, selection.members), recommended_method(selection)]
+def final_test(
+    runner: Runner, plan: Plan, selection: Selection, folds: Validated
+) -> tuple[Evaluation, dict[str, Floats]]:
+    """The scores, and the columns of `test_forecasts.csv`."""
+    block, best, ensemble = runner.task.block, selection.best, Networks(ENSEMBLE, selection.members)
+    chosen = [Networks(BEST_CONFIG, best.members), ensemble, Blend.of(RECOMMENDED, ensemble, selection.weights)]
     architectures: list[Method] = [
         Networks(name, tuple(Member(Config(network, best.config.epochs), seed) for seed in best.seeds))
         for name, network in siblings(best.config.network, plan.space).items()
@@ -39,17 +42,14 @@ def final_test(runner: Runner, plan: Plan, selection: Selection, folds: Pair) ->
     contest = Contest(runner, sorted(methods, key=lambda each: not isinstance(each, Networks))).run("test")
 
     # An architecture that fails at the winner's settings is left out. Every other method must work.
-    forecasts = {
-        each.name: contest.forecast(each) for each in methods if each not in architectures or contest.works(each)
-    }
+    working = [each for each in methods if each not in architectures or contest.works(each)]
+    forecasts = {each.name: contest.forecast(each) for each in working}
+    runner.clear()
     forecasts[RECOMMENDED] = selection.calibration.with_intervals(block, forecasts[RECOMMENDED], DEFAULT_LEVELS)
-    columns = {name: each.point for name, each in forecasts.items()}
-    evaluation = evaluate(runner.task.protocol.metric, block, selection, forecasts, folds)
-    return evaluation, columns | forecasts[RECOMMENDED].interval_columns(DEFAULT_LEVELS)
+    for name in plan.baselines:  # They need quantiles to have a quantile loss.
+        intervals = folds.pooled_intervals(folds.forecasts[name])
+        forecasts[name] = intervals.with_intervals(block, forecasts[name], DEFAULT_LEVELS[:1])
 
-
-def recommended_method(selection: Selection) -> Method:
-    def named(name: str) -> Method:
-        return Networks(ENSEMBLE, selection.members) if name == ENSEMBLE else BaselineMethod(name)
-
-    return Blend(RECOMMENDED, tuple((named(name), weight) for name, weight in selection.weights.items()))
+    earlier = Pair(folds.points, folds.forecasts[ENSEMBLE], folds.forecasts[selection.best_baseline])
+    columns = {name: each.point for name, each in forecasts.items()} | forecasts[RECOMMENDED].columns(DEFAULT_LEVELS)
+    return evaluate(folds.metric, block, selection, forecasts, earlier), columns

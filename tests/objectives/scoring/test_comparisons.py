@@ -102,7 +102,7 @@ def test_luck_that_a_seed_has_on_every_series_at_once_counts_as_noise():
     shared = random.normal(size=points.actuals.shape)
 
     def seeds():
-        return Forecast.median_of([points.actuals + shared * random.normal(1, 0.1) for _ in range(3)])
+        return Forecast.of_networks([points.actuals + shared * random.normal(1, 0.1) for _ in range(3)])
 
     found = [compare("mae", Pair(points, seeds(), seeds())) for _ in range(300)]
     assert np.mean([each.better or each.worse for each in found]) < 1.5 * ERROR_RATE
