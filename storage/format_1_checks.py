@@ -26,12 +26,8 @@ def require(holds: bool, fault: str) -> None:
 def check_protocol(
     protocol: StudyProtocol, calendar: Calendar, calibration: Calibration | PooledIntervals | None
 ) -> None:
-    names = zip(
-        (protocol.ends, protocol.metric, protocol.scope, protocol.strategy),
-        (ENDS, METRICS, SCOPES, STRATEGIES),
-        strict=True,
-    )
-    require(all(name in valid for name, valid in names), "the protocol has an unknown name")
+    known = protocol.ends in ENDS and protocol.metric in METRICS
+    require(known and protocol.scope in SCOPES and protocol.strategy in STRATEGIES, "the protocol has an unknown name")
     require(min(protocol.horizon, calendar.season, calendar.step) > 0, "the horizon, season or step is not positive")
     try:
         block_length(protocol.test, "test")

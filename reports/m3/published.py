@@ -13,9 +13,8 @@ from lstmsweep.storage import M3_NAMES, Results, Summary
 
 from ..tables.scoreboards import scores_along_horizon, side_by_side
 from ..tables.table import Row, Table
-from ..wording.terms import CHOICES
+from ..wording.terms import CHOICES, OVERALL
 
-OVERALL = "overall"
 _PART_OF_THE_DATA = {"--series", "--exclude", "--start", "--end"}
 _RESCORED = (
     "The entrants' own forecasts (R package Mcomp, by Rob Hyndman and others) are rescored with this sMAPE, so they "

@@ -15,9 +15,10 @@ from ..tables.scoreboards import (
     step_scores,
     training_costs,
 )
-from ..tables.suites import suite_scores, suite_verdict
+from ..tables.suites import suite_scores
 from ..tables.table import Table
 from ..wording.commands import next_step
+from ..wording.suites import suite_verdict
 from ..wording.terms import description
 from ..wording.text import markdown_text
 from ..wording.verdicts import verdict

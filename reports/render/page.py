@@ -18,8 +18,9 @@ from ..figures.examples import future_examples
 from ..figures.outcomes import forest, score_bars
 from ..figures.series import example_figure
 from ..m3.published import published_suite_tables
-from ..tables.suites import suite_scores, suite_verdict
+from ..tables.suites import suite_scores
 from ..wording.commands import next_step
+from ..wording.suites import suite_verdict
 from ..wording.terms import description, metric_label
 from ..wording.text import joined, printable
 from ..wording.verdicts import answer, cautions, findings

@@ -16,9 +16,10 @@ from lstmsweep.storage import Results, StudyFolder
 from ..m3.published import published_suite_tables
 from ..tables.rankings import category_leaders, leaderboard
 from ..tables.scoreboards import method_scores, study_list
-from ..tables.suites import suite_scores, suite_verdict
+from ..tables.suites import suite_scores
 from ..tables.table import Table
 from ..wording.commands import next_step
+from ..wording.suites import suite_verdict
 from ..wording.terms import categories_by_size, description
 from ..wording.text import printable
 from ..wording.verdicts import verdict

@@ -7,6 +7,7 @@ from lstmsweep.storage import Results, Summary
 from .text import counted, number
 
 CONFIDENCE = f"{1 - ERROR_RATE:.0%}"
+OVERALL = "overall"
 CHOICES = (RECOMMENDED, ENSEMBLE, BEST_CONFIG)
 
 

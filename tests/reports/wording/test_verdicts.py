@@ -7,8 +7,8 @@ from planted_studies import TIED, WORSE, changed, plant
 
 from lstmsweep.objectives import CategoryWinner, Comparison, Contrast
 from lstmsweep.reports import verdict
-from lstmsweep.reports.tables.suites import suite_verdict
 from lstmsweep.reports.wording.commands import next_step, repeat_command
+from lstmsweep.reports.wording.suites import suite_verdict
 
 BETTER, UNKNOWN = Comparison(-2.0, 0.5, 30, "series"), Comparison(-2.0, None, 2, "periods")
 
