@@ -25,7 +25,7 @@ class Range:
         return not isinstance(value, str) and self.low <= value <= self.high
 
     def spread(self, points: int = _RANGE_POINTS) -> tuple[Value, ...]:
-        """Evenly spaced values from end to end. A finite list lets a study tell a repeat from a new network."""
+        """Evenly spaced values from `low` to `high`. A finite list lets a study avoid trying a network twice."""
         shares = [point / points for point in range(1, points)]
         low, high = self.low, self.high
         inner = [low * (high / low) ** share if self.log else low + (high - low) * share for share in shares]
@@ -102,7 +102,7 @@ class Space:
         return replace(self, dimensions=self.dimensions | points)
 
     def edges(self, config: Config) -> dict[str, str]:
-        """The sizes for which `config` has the "smallest" or "largest" of at least three values."""
+        """Where `config` lies at an end of a list of three values or more, such as {"units": "largest"}."""
         ends = {}
         for key in ("units", "window", "epochs"):
             values, value = self.values[key], config.settings[key]

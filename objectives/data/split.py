@@ -78,7 +78,10 @@ def future_block(panel: Panel, protocol: StudyProtocol) -> Block:
 
 
 def default_block(panel: Panel, horizon: int) -> str:
-    """One horizon; for few series, as many more as give enough origins, within a fifth of a typical series."""
+    """A block's usual length: enough horizons for 100 origins in all, within a fifth of a typical series.
+
+    With a horizon of 6 and series of 120 values, that is 6 for 100 series, 12 for 50 series, and 24 for one.
+    """
     affordable = int(_LARGEST_DEFAULT_SHARE * np.median(block_spans(panel, default_ends(panel))) / horizon)
     return str(horizon * max(1, min(math.ceil(_ENOUGH_ORIGINS / len(panel)), affordable)))
 
@@ -94,7 +97,7 @@ def default_validation(panel: Panel, horizon: int, test: str) -> str:
 
 
 def block_length(given: object, option: str) -> str:
-    """A block's length in its one spelling."""
+    """A block's length as the protocol stores it, so that "012" equals "12", and "20.0 %" equals "20%"."""
     match = re.fullmatch(r"(\d{1,9})|(\d{1,2}(?:\.\d+)?) *%", str(given).strip())
     if not match or float(match[1] or match[2]) == 0:
         raise InputError(f'{option} takes a count such as 12 or a percentage such as 20%, not "{given}".')
@@ -154,7 +157,10 @@ def _rolling(name: str, panel: Panel, starts: Ints, protocol: StudyProtocol) -> 
 
 
 def _default_step(beyond: int, series: int, horizon: int) -> int:
-    """One horizon; less where that gives too few origins, and more where it gives too many."""
+    """The distance between origins: one horizon, unless that gives under 100 origins in all, or over 500 in a series.
+
+    `beyond` is how much longer than the horizon the block is.
+    """
     wanted = math.ceil(_ENOUGH_ORIGINS / series)
     step = horizon if wanted == 1 else min(horizon, max(1, beyond // (wanted - 1)))
     return max(step, math.ceil(beyond / (_MOST_DEFAULT_ORIGINS - 1)))

@@ -27,7 +27,11 @@ def default_metric(validation: Block) -> tuple[str, str]:
 def totals(
     name: str, block: Block | Points, forecasts: Forecast | Floats, groups: Ints, size: int
 ) -> tuple[Floats, Floats]:
-    """Each group's numerator and denominator. `groups` labels the origins as a column, or the steps as a row."""
+    """For each of `size` groups of points, the two totals whose ratio is its score.
+
+    For MAE those are the sum of the errors and their number, and for WAPE the sums of the errors and of the actuals.
+    `groups` gives each point's group: as a column to group the origins, or as a row to group the steps.
+    """
     metric, actuals = REPORTED_METRICS[name], block.actuals
     scored = ~np.isnan(actuals)
     forecast = forecasts if isinstance(forecasts, Forecast) else Forecast(forecasts)

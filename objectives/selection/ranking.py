@@ -9,7 +9,11 @@ from .results import Entry, Trial
 
 
 def leaderboards(trials: Iterable[Trial], space: Space) -> dict[str, list[Entry]]:
-    """Best first, "all" first. A trial that failed, or lies outside the space, is not ranked."""
+    """A leaderboard for "all" and then for each category, best first.
+
+    In each category, a trial stands at the epochs value that is best there. One that failed, or lies outside the space,
+    is not ranked.
+    """
     boards: dict[str, dict[Config, Entry]] = {ALL: {}}
     for trial in trials:
         if trial.score is None or trial.config not in space:

@@ -56,7 +56,10 @@ def axis(title: str = "", /, **others: Any) -> Spec:
 
 
 def labelled_axis(labels: Sequence[str]) -> Spec:
-    """Places 0, 1, ... under these names. Names are not positions, so two alike stay apart and "2024" is no number."""
+    """An axis with these labels at 0, 1, 2 and so on.
+
+    If Plotly were given the labels as values, it would merge two equal ones, and read "2024" as a number.
+    """
     ticks = {"tickvals": list(range(len(labels))), "ticktext": [plotly_text(label) for label in labels]}
     return axis(showgrid=False, fixedrange=True, tickfont={"color": INK}, ticklabelstandoff=6) | ticks
 

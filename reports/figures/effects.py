@@ -43,7 +43,10 @@ def shortfalls(results: Results, top: int, most_categories: int) -> Shortfalls:
 
 
 def setting_effect(results: Results, setting: str) -> dict[str, dict[int, float]]:
-    """For each architecture and each value of `setting`, the median over networks of their best score with it."""
+    """A typical score for each architecture and each value of `setting`.
+
+    For 32 units, it is the median over the networks that have 32 units, each at its best epochs value.
+    """
     epochs_values = results.summary.plan.space.dimensions["epochs"]
     best: dict[tuple[str, int], dict[Network, float]] = {}
     for trial in results.counted:

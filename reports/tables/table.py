@@ -15,7 +15,7 @@ Row: TypeAlias = dict[str, Cell]
 _NUMBER = re.compile(r"[+-]?[\d,.]+(e[+-]\d+)?")
 """Some numbers come as text, to keep the digits they were given with."""
 _DWARFED = 100
-"""A value this many times smaller than its column's median keeps its own decimals."""
+"""A column shows all values with the decimals of its median, except those this many times smaller than that."""
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def evidence(comparison: Comparison) -> str:
 
 
 def effect(comparison: Comparison) -> str:
-    """A difference never stands without how sure it is."""
+    """A difference with its interval, such as "difference -0.5, 95% interval -0.8 to -0.2 over 30 series"."""
     if comparison.margin is None:
         return f"difference {difference(comparison)}, with no interval from only {evidence(comparison)}"
     return (
@@ -66,6 +66,6 @@ def effect(comparison: Comparison) -> str:
 
 
 def _signed(value: float, comparison: Comparison) -> str:
-    # A difference needs a digit fewer than a score does.
+    # It is shown with one digit fewer than a score of its size would be.
     like = 10 * (abs(comparison.difference) + (comparison.margin or 0))
     return ("+" if value > 0 else "") + number(value, like)

@@ -141,7 +141,7 @@ def _scores(test: Evaluation, contrast: Contrast) -> str:
 
 
 def _hindsight(results: Results, test: Evaluation, baseline: str) -> Iterator[str]:
-    """Beating the baseline that validation picked must not pass for beating them all."""
+    """Names a baseline that beat both on the test, so that a win over one baseline is not read as a win over all."""
     names = (ENSEMBLE, baseline, *results.summary.plan.baselines)
     scores = {name: test.scores[name][ALL] for name in names if ALL in test.scores.get(name, {})}
     best = min(scores, key=scores.__getitem__, default=baseline)

@@ -56,7 +56,11 @@ class _Waiting(typing.NamedTuple):
 
 
 class LocalWorkers:
-    """Each process has an executor and a thread of its own, so one that dies takes no other job with it."""
+    """Worker processes on this machine.
+
+    When a process dies, loky fails every job of its executor. So each process has an executor of its own, and a thread
+    that feeds it.
+    """
 
     def __init__(self, size: int) -> None:
         # loky replaces a process that has grown by 300 MB, which bounds its memory and is nothing to warn of.
@@ -95,7 +99,11 @@ class LocalWorkers:
             future.set_exception(error)
 
     def _next_for(self, process: "_Process") -> _Waiting:
-        """The first job whose programs this process has compiled; or else nobody has; or else the first."""
+        """The next job for this process, chosen so that few programs are compiled twice.
+
+        It prefers a job whose programs this process has compiled, then one whose programs no process has, and otherwise
+        takes the first that is waiting.
+        """
         with self._lock:
             holders = [self._holders.get(each.job.programs) for each in self._waiting]
             waiting = self._waiting.pop(next((holders.index(each) for each in (process, None) if each in holders), 0))
@@ -115,8 +123,9 @@ class _Process:
             if task is self._task:
                 if result := self._call(job, None):
                     return result
-                # loky has replaced the process, and measures the new one's growth from the end of its first job. That
-                # one had no task, so a large task would get this process replaced too, and every later one.
+                # No result means that loky has replaced the process, and the new one has no task. loky measures a
+                # process's growth from the end of its first job, which was this empty call. A large task would then
+                # count as growth, and get every later process replaced too. So start afresh, with the task.
                 self.kill()
             self._task = task
             return typing.cast(Arrays, self._call(job, task))

@@ -12,7 +12,7 @@ CONFIGS_FORMAT = 1
 
 
 def best_configs(results: Results, top: int, category: str | None = None) -> dict[str, Any]:
-    """The `top` configs of each leaderboard. Overall, the finalists come first, by their mean on fresh seeds."""
+    """The `top` configs of each leaderboard. Overall, `best_config` and the other finalists come first."""
     summary, boards = results.summary, results.leaderboards
     if not boards[ALL]:
         raise InputError(f'The study "{summary.name}" has no scored trial yet.')

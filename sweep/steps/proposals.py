@@ -36,7 +36,11 @@ def propose(
 
 
 def _sampled(space: Space, architecture: str, sampler: str, seed: int, known: Sequence[Trial]) -> Network:
-    """Ask a fresh sampler, since a sampler's random state cannot be stored. It draws an index into each list."""
+    """The network that Optuna's sampler proposes.
+
+    A sampler's random state cannot be stored, so a new one is made for each proposal, and is told the known results.
+    It draws a place in each setting's list of values, such as 1 for 32 among the units 16, 32 and 64.
+    """
     choices = space.of_architecture(architecture)
     varied = {key: _indices(values) for key, values in choices.items() if len(values) > 1}
     with quiet_optuna():
@@ -55,7 +59,7 @@ def _indices(values: tuple[Value, ...]) -> BaseDistribution:
 
 
 def _shown(known: Sequence[Trial]) -> list[Trial]:
-    """The best and the latest trials, so that a proposal costs no more at the end of a long study."""
+    """The trials that TPE is told of: the best and the latest, so that it takes no longer late in a long study."""
     earlier, latest = known[:-_LATEST_SHOWN], known[-_LATEST_SHOWN:]
     scored = [trial for trial in earlier if trial.score is not None]
     return [*sorted(scored, key=lambda trial: trial.score or 0)[:_BEST_SHOWN], *latest]
@@ -76,7 +80,7 @@ def _as_indices(
 
 
 def _at_random(space: Space, architecture: str, seed: int) -> Iterator[Network]:
-    """Stand-ins for a repeat. Asking TPE again can stall in a small space."""
+    """Random networks, for when TPE proposes one that was tried. In a small space, asking it again may never end."""
     draws, choices = random.Random(seed), space.of_architecture(architecture)
     for _ in range(_RANDOM_RETRIES):
         yield Network(architecture, **{key: draws.choice(values) for key, values in choices.items()})

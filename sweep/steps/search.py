@@ -14,7 +14,7 @@ from ..execution.scheduler import Failure, Runner
 from .proposals import propose
 
 _HOPELESS_AFTER = 4
-"""Networks that fail, with none scored, before the search gives up."""
+"""The search gives up once this many networks have failed, if none has been scored."""
 _QUEUED_PER_WORKER = 8
 
 
@@ -22,7 +22,10 @@ _QUEUED_PER_WORKER = 8
 class _Order:
     job: SearchJob
     trials: tuple[tuple[int, ...], ...]
-    """For each trial that the job becomes, the epochs values to take the best of."""
+    """For each trial that the job becomes, the epochs values to take the best of.
+
+    A grid makes a trial of each value, as in ((4,), (8,)). A sampler makes one trial of them all: ((4, 8),).
+    """
 
 
 def search(
@@ -90,7 +93,11 @@ def _grid(plan: Plan, seed: int, counted: list[Trial]) -> Iterator[_Order]:
 
 
 def _sampled(plan: Plan, seed: int, counted: list[Trial]) -> Iterator[_Order]:
-    """One trial for each new network. `counted` grows meanwhile; a proposal sees it up to `ahead` places back."""
+    """One trial for each new network.
+
+    The caller adds to `counted` as results come in. A proposal sees only those that are at least `ahead` places before
+    it: with an `ahead` of 4, trial 10 sees trials 0 to 6. So no proposal depends on which worker was quicker.
+    """
     epochs = plan.space.values["epochs"]
     recorded = {trial.config for trial in counted}
     offered: dict[Network, set[int]] = {}
