@@ -35,7 +35,7 @@ def print_study(results: Results, markdown: bool = False) -> None:
     if markdown:
         print(study_markdown(results))
         return
-    screen = _Screen()
+    screen = Screen()
     _show_study(screen, results, _TOP, top_in_category=3)
     screen.line(f"Report: {results.folder.report_file}")
 
@@ -46,7 +46,7 @@ def print_suite(
     if markdown:
         print(suite_markdown(folder.name, studies, scores))
         return
-    screen = _Screen()
+    screen = Screen()
     for results in studies:
         _show_study(screen, results, _TOP // 2, top_in_category=1)
         screen.line(f"Report: {results.folder.report_file}")
@@ -59,14 +59,14 @@ def print_suite(
 
 def print_list(studies: Sequence[Results], errors: Sequence[str]) -> None:
     if studies:
-        _Screen().grid(study_list(studies))
+        Screen().grid(study_list(studies))
     elif not errors:
         print("There are no studies here. Start one with `lstmsweep run`, or name another folder with --dir.")
     for error in errors:
         print(printable(error), file=sys.stderr)
 
 
-def _show_study(screen: "_Screen", results: Results, top: int, top_in_category: int) -> None:
+def _show_study(screen: "Screen", results: Results, top: int, top_in_category: int) -> None:
     summary = results.summary
     few = len(categories_by_size(summary)) <= _FEW_CATEGORIES
     # Across series of many sizes, a mean square says little but which series is largest.
@@ -80,7 +80,7 @@ def _show_study(screen: "_Screen", results: Results, top: int, top_in_category: 
     screen.line(": ".join(next_step(results)))
 
 
-class _Screen:
+class Screen:
     """Fits a terminal's width. In a pipe nothing is folded, so that every row and sentence is one line."""
 
     def __init__(self) -> None:
