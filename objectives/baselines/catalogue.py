@@ -11,12 +11,12 @@ from ..data.panel import Panel
 from ..data.sparsity import is_intermittent
 from . import simple
 from .linear import linear
+from .long_seasons import mstl, seasons_of
 from .statistical import RECENT_VALUES, fitted
 
 _MOST_ETS_SERIES, _MOST_ETS_VALUES = 5000, 200_000
 """ETS takes twenty times as long as Theta, so past either of these it must be asked for."""
 _LONGEST_FITTED_SEASON = 24
-_DAYS = (24, 48, 96)
 
 
 @dataclass(frozen=True)
@@ -53,14 +53,11 @@ def _suits_ces(training: Panel) -> bool:
     return training.season == 1 and _suits_ets(training)
 
 
-def _seasons(season: int) -> tuple[int, ...]:
-    """The season and, if it is a day of hours or of parts of an hour, the week."""
-    return (season, 7 * season) if season in _DAYS else (season,)
-
-
 def _suits_mstl(training: Panel) -> bool:
     """Where a typical series has twice seen a season that is too long for the other fitted baselines."""
-    seen = [each for each in _seasons(training.season) if 2 * each < np.median(training.lengths[training.lengths > 0])]
+    seen = [
+        each for each in seasons_of(training.season) if 2 * each < np.median(training.lengths[training.lengths > 0])
+    ]
     return max(seen, default=0) > _LONGEST_FITTED_SEASON and len(training) <= _MOST_ETS_SERIES
 
 
@@ -78,11 +75,7 @@ BASELINES = {
     "theta": Baseline(fitted(lambda models, season: models.DynamicOptimizedTheta(season)), fitted=True),
     "ets": Baseline(fitted(lambda models, season: models.QuickETS(_if_short(season))), _suits_ets, fitted=True),
     "ces": Baseline(fitted(lambda models, season: models.AutoCES(_if_short(season))), _suits_ces, fitted=True),
-    "mstl": Baseline(
-        fitted(lambda models, season: models.LongSeasons(_seasons(season)), lambda season: _seasons(season)[-1]),
-        _suits_mstl,
-        fitted=True,
-    ),
+    "mstl": Baseline(mstl, _suits_mstl, fitted=True),
     "arima": Baseline(
         fitted(lambda models, season: models.AutoARIMA(season_length=_if_short(season))), lambda _: False, fitted=True
     ),

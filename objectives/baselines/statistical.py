@@ -9,24 +9,27 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..data.blocks import Block
+from ..data.panel import Panel
 from ..features.running_statistics import latest
 
 RECENT_VALUES = 600
 """A model is fitted on this many of a series' latest values, or on four seasons if those are more."""
 
 
-def fitted(
-    model: Callable[[ModuleType, int], Any], longest_season: Callable[[int], int] = lambda season: season
-) -> Callable[[Block], Floats]:
+def gaps_filled(panel: Panel) -> Floats:
+    """The values with each gap filled from the season before, or else from the value before."""
+    filled = latest(panel.values, panel.offsets, panel.season)
+    return np.where(np.isnan(filled), latest(panel.values, panel.offsets), filled)
+
+
+def fitted(model: Callable[[ModuleType, int], Any]) -> Callable[[Block], Floats]:
     """A baseline's forecast function. `model` makes a new model from `statsforecast_models` and the season."""
 
     def forecast(block: Block) -> Floats:
         from . import statsforecast_models  # It takes over a second, so only the workers that fit a model import it.
 
-        panel = block.panel
-        filled = latest(panel.values, panel.offsets, panel.season)
-        filled = np.where(np.isnan(filled), latest(panel.values, panel.offsets), filled)
-        recent = max(RECENT_VALUES, 4 * longest_season(panel.season))
+        panel, filled = block.panel, gaps_filled(block.panel)
+        recent = max(RECENT_VALUES, 4 * panel.season)
 
         def before(series: int, position: int) -> Floats:
             # A model's initial states belong to the first value that it was fitted on, so every history starts there.
