@@ -52,7 +52,7 @@ def with_zeros(whole: Records, reading: Reading, own_ends: bool = False) -> Reco
         values=np.concatenate([kept.values, np.zeros(len(added))]),
         categories=kept.categories and chosen.categories and kept.categories.followed_by(chosen.categories.at(added)),
         regressors=tuple(_extended(each, ids.codes, times.codes) for each in kept.regressors),
-        facts=(*kept.facts, ("absent steps", f"{len(added):,} read as zero")),
+        facts=(*kept.facts, ("absent steps", f"{len(added):,} read as zero" if len(added) else "none")),
     )
 
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 from lstmsweep.objectives import Calendar, Flags, Ints
 
 from ..options import Reading
+from ..parsing.clocks import LOOSE_CLOCK, clock_seconds
 from ..parsing.headers import (
     ID_NAMES,
     TIME_NAMES,
@@ -17,9 +18,10 @@ from ..parsing.headers import (
     first_month,
     numbered_columns,
 )
+from ..parsing.periods import DAY
 from ..parsing.times import read_times
 from ..phrases import listed
-from ..records import Times
+from ..records import Times, ascending
 from .column_roles import Named, find_values
 from .id_columns import find_ids, ids_in, times_repeat
 from .row_times import times_in
@@ -45,7 +47,10 @@ class Layout:
 
 
 def recognise(table: Table, named: Named, reading: Reading) -> Layout:
-    return _year_rows(table, named, reading) or _series_rows(table, named, reading) or _time_rows(table, named, reading)
+    for special in (_year_rows, _day_rows, _series_rows):
+        if layout := special(table, named, reading):
+            return layout
+    return _time_rows(table, named, reading)
 
 
 def _time_rows(table: Table, named: Named, reading: Reading) -> Layout:
@@ -172,6 +177,24 @@ def _year_rows(table: Table, named: Named, reading: Reading) -> Layout | None:
         times.at(np.tile(np.arange(len(table)), len(months))), np.repeat(list(months.values()), len(table)) - 1
     )
     return Layout(table, "a row per year", list(months), times, years[:1], ids, "y")
+
+
+def _day_rows(table: Table, named: Named, reading: Reading) -> Layout | None:
+    """A row for each day, with the hours across."""
+    across = [column for column in named.free if LOOSE_CLOCK.fullmatch(table.headers[column].lower())]
+    seconds = clock_seconds([table.headers[column] for column in across]) if len(across) in (24, 48, 96) else None
+    if seconds is None or named.value or (np.diff(seconds) != DAY // len(across)).any():
+        return None
+    others = replace(named, free=[column for column in named.free if column not in across], value=across)
+    time = find_time(table, others, reading)
+    if not time or not (days := times_in(table, time, reading)).dated or (days.stamps % DAY).any():
+        return None
+    if DAY not in np.diff(ascending(days.stamps)):
+        return None
+    ids = find_ids(table, named, [column for column in others.free if column not in time], days)
+    stamps = (seconds[:, None] + days.stamps).ravel()
+    codes = (np.arange(len(across))[:, None] * len(days.stamps) + days.codes).ravel()
+    return Layout(table, "a row per day", across, days.moved(stamps, codes), time, ids, "y")
 
 
 def _months_later(years: Times, months: Ints) -> Times:

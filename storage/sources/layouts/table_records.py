@@ -1,5 +1,6 @@
 """Turn a table into one record for each value, and say how it was read."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -87,7 +88,8 @@ def _without_total(records: Records, names: list[str], values: Floats, reading: 
     """Leave out a column that is called a total and is the sum of the others, unless --series asks for it."""
     columns = values.reshape(len(names), -1)
     for name, column in zip(names, columns, strict=True):
-        if len(names) > 2 and (TOTAL.search(name) or name.lower().split()[0] in ("all", "overall")):
+        words = re.split(r"[\W_]+", name.lower())
+        if len(names) > 2 and any(TOTAL.fullmatch(word) or word in ("all", "overall") for word in words):
             seen = ~np.isnan(column)
             parts = np.nansum(columns[:, seen], axis=0) - column[seen]
             is_sum = seen.any() and np.mean(np.isclose(parts, column[seen], rtol=0.02)) >= 0.8  # Parts are rounded.

@@ -10,6 +10,7 @@ import pyarrow as pa
 from lstmsweep.objectives import Floats, Ints
 
 from ..formats.columns import converted
+from ..parsing.clocks import LOOSE_CLOCK
 from ..parsing.headers import POSITION_NAMES, TIME_NAMES, YEAR, first_month
 from ..parsing.languages import UNITS, abbreviates, in_english
 from ..parsing.periods import MONTHS, WEEKDAY
@@ -18,17 +19,14 @@ from .table import Table
 
 _MARKED = {"month": r"m\d\d?", "quarter": r"(q|qtr|quarter|t) ?[1-4]", "week": r"(w|wk|kw|week) ?\d\d?"}
 _MARKED |= {"period": r"(p|period) ?\d\d?", "weekday": WEEKDAY}
-_CLOCK = re.compile(
-    r"(?:he? ?)?(\d\d?)(?: ?[:h.,-] ?(\d\d)(?:[:m.-](\d\d)s?)?)? ?(?:([ap])\.?m\.?|[a-z]{1,5})?( ?(-|–|to) ?\d.*)?"
-)
-"""Such as 18h00, 18.00.00, 6 PM, 18 Uhr, H18 and 18:00-19:00."""
+_ACRONYMS = {"he": "hour ending", "kw": "week", "doy": "day of year"}
 _JUDGED_ROWS = 2000
 
 
 def holds_years(table: Table, column: int) -> bool:
     if table.kinds[column] != "number" or not all(map(YEAR.fullmatch, table.sample(column))):
         return False
-    return all(map(YEAR.fullmatch, table.labels(column).names))
+    return all(YEAR.fullmatch(name) for name in table.labels(column).names if name)
 
 
 def whole_numbers(table: Table, column: int) -> Ints | None:
@@ -41,7 +39,7 @@ def whole_numbers(table: Table, column: int) -> Ints | None:
 
 def named_unit(key: str) -> str | None:
     """The span of time that an English header names: "month", "mnth", "fiscal week" or "hour ending"."""
-    words = key.split()
+    words = _ACRONYMS.get(key, key).split()
     if "weekday" in words or words[-2:] == ["of", "week"]:
         return "weekday"
     named = [word for word in words if word in (*UNITS, "period")]
@@ -67,39 +65,14 @@ def months_named(names: Sequence[str]) -> list[int | None]:
     return [first_month(name) for name in in_english(names, bare=True)] if may_be_foreign else english
 
 
-def clock_texts(table: Table, column: int) -> list[str] | None:
-    """A column's labels as times of day like 18:00:00, if all can be read so."""
-    numbers = whole_numbers(table, column)
-    if numbers is not None:
-        seconds = _numbered_times(numbers)
-    else:
-        matches = [_CLOCK.fullmatch(name.lower()) for name in table.labels(column).names]
-        seconds = np.array([_seconds(match) if match else -1 for match in matches])
-        if not (seconds % 3600).any() and not any(match and match[2] for match in matches):
-            seconds = _numbered_times(seconds // 3600)
-    if seconds.min() < 0 or seconds.max() > 24 * 3600:
-        return None
-    return [f"{each // 3600}:{each // 60 % 60:02}:{each % 60:02}" for each in seconds]
-
-
 def may_be_clock(table: Table, column: int) -> bool:
-    return all(_CLOCK.fullmatch(text) or re.fullmatch(r"\d{3,4}", text) for text in table.sample(column))
+    return all(LOOSE_CLOCK.fullmatch(text) or re.fullmatch(r"\d{3,4}", text) for text in table.sample(column))
 
 
-def _numbered_times(numbers: Ints) -> Ints:
-    """Seconds since midnight, from hours, from digits like 1830, or from the day's numbered half or quarter hours."""
-    if numbers.min() == 1 and numbers.max() in (24, 48, 96):  # Number 1 is the one that begins at midnight.
-        return np.asarray((numbers - 1) * (24 * 3600 // numbers.max()))
-    if numbers.max() <= 24:
-        return numbers * 3600
-    return np.where((numbers % 100 < 60) & (numbers.max() >= 100), numbers // 100 * 3600 + numbers % 100 * 60, -1)
-
-
-def _seconds(match: re.Match[str]) -> int:
-    hour, minute, second = (int(digits or 0) for digits in match.groups()[:3])
-    if match[4]:
-        hour = hour % 12 + 12 * (match[4] == "p")
-    return hour * 3600 + minute * 60 + second if max(minute, second) < 60 else -1
+def counts_up(table: Table, column: int) -> bool:
+    """Whether most rows hold one more than the row before."""
+    numbers = converted(table.columns[column][:_JUDGED_ROWS], pa.float64())
+    return numbers is not None and bool(2 * np.sum(np.diff(np.asarray(numbers)) == 1) > len(numbers))
 
 
 def repeats_the_time(table: Table, columns: list[int], times: Times) -> set[int]:
@@ -114,7 +87,7 @@ def repeats_the_time(table: Table, columns: list[int], times: Times) -> set[int]
         numbers: Floats = np.asarray(cells, dtype=np.float64)
         whole = bool((numbers % 1 == 0).all())
         if key in POSITION_NAMES:  # "T" may be a temperature, so it must also count.
-            return whole and (np.mean(np.diff(numbers) == 1) >= 0.8 or _rises(numbers[np.argsort(stamps)]))
+            return whole and (counts_up(table, column) or _rises(numbers[np.argsort(stamps)]))
         if whole and (key in TIME_NAMES or key in ("weekday", "day of week")):
             return True
         if not whole:

@@ -23,8 +23,8 @@ CLOCK = (
 MOMENT = rf"^(?P<day>.*?)(?:(?:,? +|t|_){CLOCK})?$"
 DOTTED_CLOCK = r"(\d{4}.*\d[ t]|\d[./-]\d+[./-]\d+[ t])(\d\d?)\.(\d\d)(\.00)?$", r"\1\2:\3"
 """Respells a time such as 18.00.00 after a date. By itself, it could be a date too."""
-STATUS_FLAG = r"( +[bcdefinprsuz]{1,3}| *[(\[][a-z]{1,3}[)\]]| *\*+)$"
-"""What statistics offices put after a number, such as p for provisional. The k and m of large numbers are no flags."""
+STATUS_FLAG = r"(?:(\d)[epr]| +[bcdefinprsuz]{1,3}| *[(\[][a-z]{1,3}[)\]]| *\*+)$", r"\1"
+"""Removes a statistics office's flag, such as p for provisional. The k and m of large numbers are no flags."""
 
 _NUMBER = re.compile(r"[-+−(]* ?(\d+|\d{1,3}([.,'’ ]\d{2,3})*[.,'’ ]\d{3}|(?=[.,]\d))([.,]\d*)?(e[-+]?\d+)? ?[-)]?")
 
@@ -32,7 +32,7 @@ _NUMBER = re.compile(r"[-+−(]* ?(\d+|\d{1,3}([.,'’ ]\d{2,3})*[.,'’ ]\d{3}|
 @lru_cache(maxsize=4096)
 def kind_of(cell: str) -> Kind:
     text = unicodedata.normalize("NFKC", cell).strip().lower()
-    unflagged = re.sub(STATUS_FLAG, "", text) if len(text) < 60 else text
+    unflagged = re.sub(*STATUS_FLAG, text) if len(text) < 60 else text
     if unflagged in NO_NUMBER:
         return "empty"
     if _NUMBER.fullmatch(re.sub(CURRENCY, "", unflagged).strip()):

@@ -55,8 +55,9 @@ def numbered_columns(headers: Sequence[str]) -> list[int]:
 def counts_periods(row: Sequence[str]) -> bool:
     """Whether a row of numbers is a header all the same, because they are dates or count up from the start."""
     numbers = [column for column, cell in enumerate(row) if kind_of(cell) == "number"]
-    if not numbers or "date" in map(kind_of, row):
-        return False
+    dates = [kind_of(cell) for cell in row].count("date")
+    if not numbers or dates:  # Years may stand among quarters or months.
+        return bool(numbers) and dates >= 4 and all(YEAR.fullmatch(row[column]) for column in numbers)
     if dated_columns(row) == numbers:
         return len({int(row[right]) - int(row[left]) for left, right in pairwise(numbers)}) == 1 or len(numbers) > 5
     return numbered_columns(row) == numbers and row[numbers[0]] in ("0", "1")

@@ -79,8 +79,8 @@ def _spelt(
     texts = pc.utf8_lower(normalized(written, "NFKC"))
     marks = pa.array(NO_NUMBER | {mark.strip().lower() for mark in reading.missing})
     missing = _flags(pc.is_in(texts, marks)).copy()
-    flagged = _flags(pc.match_substring_regex(texts, STATUS_FLAG)) & ~_flags(pc.ends_with(texts, " bn")) & ~missing
-    texts = pc.if_else(flagged, pc.replace_substring_regex(texts, STATUS_FLAG, ""), texts)
+    flagged = _flags(pc.match_substring_regex(texts, STATUS_FLAG[0])) & ~_flags(pc.ends_with(texts, " bn")) & ~missing
+    texts = pc.if_else(flagged, pc.replace_substring_regex(texts, *STATUS_FLAG), texts)
     missing |= _flags(pc.is_in(texts, marks))
     for pattern, replacement in _RESPELLINGS:
         texts = pc.replace_substring_regex(texts, pattern, replacement)

@@ -1,8 +1,9 @@
 """The ways to spell a day or a longer period: `2024-01-31`, `31/01/24`, `Jan-98`, `1970 Q1`, `2024-W05`."""
 
 import re
+from calendar import isleap
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -23,7 +24,10 @@ MONTHS = {name[:size]: number for number, name in enumerate(MONTH_NAMES, 1) for 
 WEEKDAY = r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?"
 
 _NOISE = re.compile(rf"\b{WEEKDAY}\b|(?<=\d)(st|nd|rd|th|er)\b|\[yr\d{{4}}\]")
+_SHORT_WEEKDAY = re.compile(r"^[^\W\d]{2,3}\.?,? +(?=\d\d?[./]\d\d?[./]\d)")
+"""In any language, before a date in digits."""
 _COMPACT = re.compile(r"^x?([12]\d{3})(\d\d)(\d\d)?$")
+_DAY_OF_YEAR = re.compile(r"([12][0-9]{3})-d0*([1-9][0-9]{0,2})")
 _TOKEN = re.compile(r"[0-9]+|[a-z]+|[^-\s/.,'_年月日년월일]")
 _MARKERS = {"q": "Q", "qtr": "Q", "quarter": "Q", "w": "W", "wk": "W", "week": "W", "h": "H", "s": "H", "m": ""}
 _MARKERS |= {"t": "T", "kw": "W", "p": "P", "period": "P"}
@@ -56,6 +60,9 @@ class Period(NamedTuple):
 @lru_cache(maxsize=4096)
 def parse_period(text: str, order: str) -> Period | None:
     """The period that `text` spells. `order` matters only where the spelling leaves it open."""
+    if (counted := _DAY_OF_YEAR.fullmatch(text)) and int(counted[2]) <= 365 + isleap(int(counted[1])):
+        day = date(int(counted[1]), 1, 1) + timedelta(int(counted[2]) - 1)
+        return Period(day.year, day.month, day.day, 1, "D")
     shape, numbers = _shape(text)
     open_order = shape == "NNN" or (shape == "NNY" and order != "ymd")
     digits = dict(zip(order if open_order else _SHAPES.get(shape, ""), numbers, strict=False))
@@ -76,7 +83,8 @@ def parse_period(text: str, order: str) -> Period | None:
 
 def _shape(text: str) -> tuple[str, list[str]]:
     shape, numbers = "", []
-    for token in _TOKEN.findall(_COMPACT.sub(r"\1-\2-\3", _NOISE.sub("", text.strip().lower()))):
+    plain = _NOISE.sub("", _SHORT_WEEKDAY.sub("", text.strip().lower()))
+    for token in _TOKEN.findall(_COMPACT.sub(r"\1-\2-\3", plain)):
         if re.fullmatch(r"[0-9]{1,2}|[12][0-9]{3}", token):
             shape += "Y" if len(token) == 4 else "N"
             numbers.append(token)

@@ -64,6 +64,11 @@ def test_foreign_months_across_and_down(series):
         ("Fiscal Year;Period;x", "%Y;M%m", MONTHS),
         ("Date;Jahr;Mon;x", "%Y-%m-%d;%Y;%m", MONTHS),
         ("Date;dow;name;x", "%Y-%m-%d;%w;%A", DAYS),
+        ("", "%Y%m", MONTHS),
+        ("", "%d;%m;%Y", DAYS),
+        ("Tag;x", "%Y%m%d", DAYS),
+        ("Tag;x", "Mo., %d.%m.%Y", DAYS),
+        ("year;doy;x", "%Y;%j", DAYS),
         ("When;x", "FY%Y P%m", MONTHS),
     ],
 )
@@ -71,9 +76,19 @@ def test_parts_of_the_time(series, header, pattern, dates):
     assert_one_series(series(rows(header, lambda date: date.strftime(pattern), dates)), dates)
 
 
-@pytest.mark.parametrize("header", ["Date;Hour;x", "Date;Hour Ending;x", "Date;Period;x"])
+@pytest.mark.parametrize("header", ["Date;Hour;x", "Date;Hour Ending;x", "Date;HE;x", "Date;Period;x"])
 def test_hours_numbered_from_1(series, header):
     assert_one_series(series(rows(header, lambda time: f"{time.date()};{time.hour + 1}", HOURS)), HOURS)
+
+
+@pytest.mark.parametrize("headers", [[f"H{hour + 1}" for hour in range(24)], [f"{hour:02}:00" for hour in range(24)]])
+def test_hours_across(series, headers):
+    grid = np.reshape([value(row) for row in range(72)], (3, 24))
+    assert_one_series(series(pd.DataFrame(grid, HOURS[::24], headers).to_csv(index_label="Date")), HOURS)
+
+
+def test_a_year_that_is_written_once(series):
+    assert_one_series(series(rows(";;x", lambda date: f"{date:%Y;%b}"[4 * (date.month > 1) :], MONTHS)), MONTHS)
 
 
 def test_what_stays_in_doubt_is_refused(series, refusal):
