@@ -34,7 +34,9 @@ def find_time(table: Table, named: Named, reading: Reading) -> list[int]:
         raise table.error(f"{table.listed(counted)} may each be the time. Choose with --time-column.")
     if counted:
         return counted if len(free) > 1 or named.value else []
-    return years or _unusual_times(table, named, free, reading)
+    if years and len(table.labels(years[0]).names) > 1:
+        return years
+    return _unusual_times(table, named, free, reading)
 
 
 def _date_column(table: Table, free: list[int]) -> list[int]:
@@ -61,7 +63,7 @@ def _unnamed_years(table: Table, named: Named, free: list[int]) -> list[int]:
         if not ID_HINT.fullmatch(key := table.keys[column]) and key not in VALUE_NAMES and holds_years(table, column):
             years = np.array([int(name) for name in table.labels(column).names if name])
             close = np.ptp(years) < 2 * len(years) and column == free[0]
-            if close or len(set(np.diff(years))) == 1 or named_unit(key) == "year":
+            if close or len(set(np.diff(years))) <= 1 or named_unit(key) == "year":
                 return [column]
     return []
 
