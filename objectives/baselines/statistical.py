@@ -14,6 +14,7 @@ from ..features.running_statistics import latest
 
 RECENT_VALUES = 600
 """A model is fitted on this many of a series' latest values, or on four seasons if those are more."""
+_ATTEMPTS = 3
 
 
 def gaps_filled(panel: Panel) -> Floats:
@@ -42,9 +43,14 @@ def fitted(model: Callable[[ModuleType, int], Any]) -> Callable[[Block], Floats]
         forecasts = np.full((len(block), block.horizon), np.nan)
         indices, firsts = np.unique(block.series, return_index=True)
         for series, rows in zip(indices, np.split(np.arange(len(block)), firsts[1:]), strict=True):
-            training = before(series, block.starts[series])
             histories = [before(series, origin) for origin in block.origins[rows]]
-            forecasts[rows] = _rolled(model(statsforecast_models, panel.season), training, histories, block.horizon)
+            # A history that is too short to fit at the block's start may be long enough at a later origin.
+            for first in np.unique(np.linspace(0, len(rows) - 1, _ATTEMPTS).astype(np.int64)):
+                training = histories[first] if first else before(series, block.starts[series])
+                found = _rolled(model(statsforecast_models, panel.season), training, histories[first:], block.horizon)
+                forecasts[rows[first:]] = found
+                if np.isfinite(found).any():
+                    break
         return forecasts
 
     return forecast

@@ -96,3 +96,10 @@ def test_a_long_season_gets_a_baseline_that_knows_it(season, cycle):
     assert "mstl" not in default_baselines(split.validation.training.resized(np.array([2 * cycle])))
     forecasts, fallbacks = baseline_forecasts("mstl", split.test)
     assert (np.nanmax(np.abs(forecasts - split.test.actuals)) < 6, fallbacks) == (True, 0)
+
+
+def test_a_history_too_short_at_first_is_fitted_once_it_has_grown():
+    block = split_of(panel_of([np.arange(10.0, 28) + np.tile([0, 0.1], 9)]), 2, test=14, validation=1, step=6).test
+    forecasts, fallbacks = baseline_forecasts("ets", block)
+    assert (forecasts[0].tolist(), fallbacks) == ([13.1, 13.1], 1)
+    np.testing.assert_allclose(forecasts[1:], block.actuals[1:], atol=0.3)
