@@ -1,7 +1,6 @@
 """Which configs are retrained on the folds, and which of them is `best_config`."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
 
 from lstmsweep.search_spaces import Config, Network, in_turns
 
@@ -13,20 +12,23 @@ from .results import Entry, Member
 
 FINALISTS = 5
 SEEDS = 3
+_CLOSE = 0.03
 
 
 def shortlist(board: Sequence[Entry]) -> list[Entry]:
     """The best entry of each of the best networks.
 
-    It alternates between the best `window` and the best `log` networks, since they err in different ways.
+    Among those that are close to the best, it alternates between the `window` and the `log` networks, since the two
+    err in different ways. A scaling that does not suit the data gets no such place.
     """
     firsts: dict[Network, Entry] = {}
     for entry in board:
         firsts.setdefault(entry.config.network, entry)
-    by_scaling: dict[str, list[Entry]] = {}
+    close: dict[str, list[Entry]] = {}
     for network, entry in firsts.items():
-        by_scaling.setdefault(network.scaling, []).append(entry)
-    return list(islice(in_turns(by_scaling.values()), FINALISTS))
+        if entry.score <= board[0].score * (1 + _CLOSE):
+            close.setdefault(network.scaling, []).append(entry)
+    return list(dict.fromkeys([*in_turns(close.values()), *firsts.values()]))[:FINALISTS]
 
 
 def fresh_members(config: Config, study_seed: int) -> tuple[Member, ...]:
