@@ -17,7 +17,7 @@ from ..parsing.languages import in_english
 from ..parsing.times import read_times
 from ..records import Times
 from .table import Table
-from .time_parts import holds_years, named_unit, spelt_unit, whole_numbers
+from .time_parts import holds_years, named_unit, part_names, spelt_unit, whole_numbers
 
 _MARKERS = {"quarter": "Q", "week": "W", "period": "P", "day": "D"}
 _WHOLE_YEAR = re.compile(rf"m13|q0?5|annual.*|year|{TOTAL.pattern}.*", re.IGNORECASE)
@@ -45,7 +45,7 @@ def _filled_down(table: Table, column: int) -> Ints:
 
 def _spellings(table: Table, columns: list[int]) -> list[Sequence[str]]:
     """Each column's labels, respelt so that side by side they make a time like `2024-1-31 18:00`."""
-    names = [list(table.labels(column).names) for column in columns]
+    names = [part_names(table, column) for column in columns]
     spelt: list[Sequence[str]]
     if holds_years(table, columns[0]) or table.keys[columns[0]] in YEAR_NAMES:
         unit = _unit_after_year(table, columns[1], len(columns) > 2)

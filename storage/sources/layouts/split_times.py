@@ -14,7 +14,7 @@ from ..parsing.languages import unit_in_any_language
 from ..phrases import quoted
 from .column_roles import Named
 from .table import Table
-from .time_parts import may_be_clock, named_unit, spelt_unit, whole_numbers
+from .time_parts import may_be_clock, named_unit, part_names, spelt_unit, whole_numbers
 
 _AFTER = {
     "year": ("month", "week", "period", "quarter"),
@@ -101,7 +101,7 @@ def _guessed_unit(table: Table, column: int, following: tuple[str, ...]) -> str 
 
 
 def _times_of_day(table: Table, column: int) -> Ints | None:
-    seconds = clock_seconds(list(table.labels(column).names)) if may_be_clock(table, column) else None
+    seconds = clock_seconds(part_names(table, column)) if may_be_clock(table, column) else None
     return None if seconds is None else np.unique(seconds)
 
 

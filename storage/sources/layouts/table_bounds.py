@@ -173,7 +173,14 @@ def _is_total(row: Row, above: Row, top: Top) -> bool:
     dates = [cell for column, cell in enumerate(row) if top.figures.get(column) == kind_of(cell) == "date"]
     if first in top.figures or "date" in top.figures.values():
         return not dates and TOTAL.match(row[first].strip()) is not None
-    return len(top.figures) > 2 and row[first] != above[first] and TOTAL.fullmatch(row[first].strip()) is not None
+    lacks_a_time = any(
+        YEAR.match(above[column]) and not row[column].strip() for column in top.figures if column < len(row)
+    )
+    return (
+        (len(top.figures) > 2 or lacks_a_time)
+        and row[first] != above[first]
+        and TOTAL.fullmatch(row[first].strip()) is not None
+    )
 
 
 def _text_of(row: Row) -> str:

@@ -15,7 +15,7 @@ from .column_roles import Named
 from .row_times import times_in
 from .split_times import id_like, with_parts
 from .table import Table
-from .time_parts import counts_up, holds_years, named_unit
+from .time_parts import counts_up, holds_years, named_unit, part_names
 
 
 def find_time(table: Table, named: Named, reading: Reading) -> list[int]:
@@ -61,7 +61,7 @@ def _unnamed_years(table: Table, named: Named, free: list[int]) -> list[int]:
     numbers = [column for column in free if table.kinds[column] == "number"]
     for column in numbers if len(numbers) > 1 or named.value else ():
         if not ID_HINT.fullmatch(key := table.keys[column]) and key not in VALUE_NAMES and holds_years(table, column):
-            years = np.array([int(name) for name in table.labels(column).names if name])
+            years = np.array([int(name) for name in part_names(table, column) if name])
             close = np.ptp(years) < 2 * len(years) and column == free[0]
             if close or len(set(np.diff(years))) <= 1 or named_unit(key) == "year":
                 return [column]
@@ -105,11 +105,13 @@ def _unusual_times(table: Table, named: Named, free: list[int], reading: Reading
 
 
 def _digits_are_dates(table: Table, column: int, reading: Reading) -> bool:
-    """Whether numbers like 202401 or 2024.083 fill a calendar, which values would hardly do."""
-    if not all(re.fullmatch(r"(19|20)\d\d(\.\d+|(\d\d){0,4})", text) for text in table.sample(column)):
+    """Whether numbers like 202401 or 2024.083 fill a calendar, as values hardly would, or are headed like dates."""
+    headed = table.keys[column].rpartition(" ")[2] in DATE_NAMES and " to " not in table.keys[column]
+    digits = r"\d{5,}(\.\d+)?" if headed else r"(19|20)\d\d(\.\d+|(\d\d){0,4})"
+    if not all(re.fullmatch(digits, text) for text in table.sample(column)):
         return False
     try:
         times = times_in(table, [column], reading)
     except InputError:
         return False
-    return times.dated and len(times.stamps) >= 6 and fullness(times.stamps) >= 0.8
+    return times.dated and len(times.stamps) >= 6 and (headed or fullness(times.stamps) >= 0.8)

@@ -23,18 +23,25 @@ _ACRONYMS = {"he": "hour ending", "kw": "week", "doy": "day of year"}
 _JUDGED_ROWS = 2000
 
 
+def part_names(table: Table, column: int) -> list[str]:
+    """A column's labels, without the `.0` that a program leaves on a year or a month."""
+    return [name.removesuffix(".0") for name in table.labels(column).names]
+
+
 def holds_years(table: Table, column: int) -> bool:
-    if table.kinds[column] != "number" or not all(map(YEAR.fullmatch, table.sample(column))):
+    if table.kinds[column] != "number" or not all(
+        YEAR.fullmatch(text.removesuffix(".0")) for text in table.sample(column)
+    ):
         return False
-    return all(YEAR.fullmatch(name) for name in table.labels(column).names if name)
+    return all(YEAR.fullmatch(name) for name in part_names(table, column) if name)
 
 
 def whole_numbers(table: Table, column: int) -> Ints | None:
     """The number of each of a column's labels, if all are whole and small."""
-    if not all(re.fullmatch(r"\d{1,4}", text) for text in table.sample(column)):
+    if not all(re.fullmatch(r"\d{1,4}(\.0)?", text) for text in table.sample(column)):
         return None
-    names = table.labels(column).names
-    return names.astype(np.int64) if all(re.fullmatch(r"[0-9]{1,4}", name) for name in names) else None
+    names = part_names(table, column)
+    return np.array(names, dtype=np.int64) if all(re.fullmatch(r"[0-9]{1,4}", name) for name in names) else None
 
 
 def named_unit(key: str) -> str | None:
@@ -66,7 +73,7 @@ def months_named(names: Sequence[str]) -> list[int | None]:
 
 
 def may_be_clock(table: Table, column: int) -> bool:
-    return all(LOOSE_CLOCK.fullmatch(text) or re.fullmatch(r"\d{3,4}", text) for text in table.sample(column))
+    return all(LOOSE_CLOCK.fullmatch(text) or re.fullmatch(r"\d{1,4}(\.0)?", text) for text in table.sample(column))
 
 
 def counts_up(table: Table, column: int) -> bool:

@@ -65,6 +65,7 @@ def test_foreign_months_across_and_down(series):
         ("Date;Jahr;Mon;x", "%Y-%m-%d;%Y;%m", MONTHS),
         ("Date;dow;name;x", "%Y-%m-%d;%w;%A", DAYS),
         ("", "%Y%m", MONTHS),
+        ("year;month;x", "%Y.0;%m.0", MONTHS),
         ("", "%d;%m;%Y", DAYS),
         ("Tag;x", "%Y%m%d", DAYS),
         ("Tag;x", "Mo., %d.%m.%Y", DAYS),
@@ -89,6 +90,15 @@ def test_hours_across(series, headers):
 
 def test_a_year_that_is_written_once(series):
     assert_one_series(series(rows(";;x", lambda date: f"{date:%Y;%b}"[4 * (date.month > 1) :], MONTHS)), MONTHS)
+
+
+def test_a_row_of_totals_below_a_split_time(series):
+    text = rows("shop;year;month;x", lambda date: f"a;{date:%Y;%B}", MONTHS) + "Total;;;4000\n"
+    assert_one_series(series(text), MONTHS)
+
+
+def test_serial_numbers_under_any_header_that_ends_in_date(series):
+    assert_one_series(series(rows("Order Date;x", str, range(44927, 44927 + 90))), DAYS)
 
 
 def test_what_stays_in_doubt_is_refused(series, refusal):
