@@ -25,6 +25,7 @@ _AFTER = {
 """The parts that can follow each part of a time."""
 _LARGEST = {"quarter": (4,), "month": (12,), "period": (13,), "week": (52, 53), "day": (31,), "hour": (23, 24, 48, 96)}
 """The largest number in a column of each part, where the data covers a whole cycle."""
+_MANY_COLUMNS = 20
 
 
 def id_like(table: Table, named: Named, taken: list[int]) -> list[int]:
@@ -35,6 +36,8 @@ def id_like(table: Table, named: Named, taken: list[int]) -> list[int]:
 def with_parts(table: Table, named: Named, reading: Reading, columns: list[int], unit: str) -> list[int]:
     """These columns, the last of which holds `unit`, and those that hold the finer parts of the time."""
     free = [column for column in named.free if column not in columns and table.kinds[column] != "empty"]
+    if len(free) > _MANY_COLUMNS and table.different_rows(columns) == len(table):
+        return columns  # Each row has its own time already, and looking through every series would be slow.
     if not named.value:  # The only column of numbers holds the values, whatever they look like.
         numbers = [column for column in free if table.kinds[column] == "number"]
         values = numbers if len(numbers) == 1 else table.with_key(free, VALUE_NAMES)

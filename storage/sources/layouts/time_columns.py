@@ -17,6 +17,9 @@ from .split_times import id_like, with_parts
 from .table import Table
 from .time_parts import counts_up, holds_years, named_unit, part_names
 
+_LEADING_COLUMNS = 50
+"""Times without a telling header are looked for only in this many columns."""
+
 
 def find_time(table: Table, named: Named, reading: Reading) -> list[int]:
     """The column of times, or those that spell one together. Empty where the rows have no time."""
@@ -59,7 +62,7 @@ def _lacks_a_clock(table: Table, column: int) -> bool:
 def _unnamed_years(table: Table, named: Named, free: list[int]) -> list[int]:
     """A column of years that follow each other, beside one of values. Values may lie near 2000 too, but unevenly."""
     numbers = [column for column in free if table.kinds[column] == "number"]
-    for column in numbers if len(numbers) > 1 or named.value else ():
+    for column in numbers[:_LEADING_COLUMNS] if len(numbers) > 1 or named.value else ():
         if not ID_HINT.fullmatch(key := table.keys[column]) and key not in VALUE_NAMES and holds_years(table, column):
             years = np.array([int(name) for name in part_names(table, column) if name])
             close = np.ptp(years) < 2 * len(years) and column == free[0]
@@ -84,7 +87,7 @@ def _may_count(table: Table, named: Named, column: int) -> bool:
 
 def _unusual_times(table: Table, named: Named, free: list[int], reading: Reading) -> list[int]:
     """A column that reads as times only as a whole, like `202401` or `1-01`. One that merely looks so is refused."""
-    for column in free:
+    for column in free[:_LEADING_COLUMNS]:
         if ID_HINT.fullmatch(table.keys[column]) or table.keys[column] in VALUE_NAMES:
             continue
         if table.kinds[column] != "text":

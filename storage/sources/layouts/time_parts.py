@@ -122,7 +122,9 @@ def _same_part(numbers: Floats, name: str, part: Ints) -> bool:
     if name.startswith("year"):
         return bool((numbers == part).all())
     # A series may count 1, 2, 3 from January on, so a cycle is believed only once it has started again.
+    if abs(numbers[0] - part[0]) > 1 and name != "weekday":
+        return False
     shift = numbers - part
     if name == "weekday" and numbers.min() >= 0 and numbers.max() <= 7:  # A week may start on any day.
         shift = (shift - shift[0]) % 7
-    return bool(np.ptp(shift) == 0 and abs(shift[0]) <= 1 and np.ptp(part) > 1 and len(part) > len(set(part)))
+    return bool((shift == shift[0]).all() and abs(shift[0]) <= 1 and np.ptp(part) > 1 and len(part) > len(set(part)))

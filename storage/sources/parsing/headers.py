@@ -54,8 +54,8 @@ def numbered_columns(headers: Sequence[str]) -> list[int]:
 
 def counts_periods(row: Sequence[str]) -> bool:
     """Whether a row of numbers is a header all the same, because they are dates or count up from the start."""
-    numbers = [column for column, cell in enumerate(row) if kind_of(cell) == "number"]
-    dates = [kind_of(cell) for cell in row].count("date")
+    kinds = [kind_of(cell) for cell in row]
+    numbers, dates = [column for column, kind in enumerate(kinds) if kind == "number"], kinds.count("date")
     if not numbers or dates:  # Years may stand among quarters or months.
         return bool(numbers) and dates >= 4 and all(YEAR.fullmatch(row[column]) for column in numbers)
     if dated_columns(row) == numbers:
