@@ -1,4 +1,5 @@
 from .baselines.catalogue import BASELINES as BASELINES
+from .baselines.catalogue import baseline_forecasts as baseline_forecasts
 from .baselines.catalogue import default_baselines as default_baselines
 from .data.arrays import Flags as Flags
 from .data.arrays import Float32s as Float32s
@@ -60,6 +61,8 @@ from .scoring.metrics import scores_by_series as scores_by_series
 from .scoring.metrics import scores_by_step as scores_by_step
 from .scoring.points import Points as Points
 from .scoring.pooled_intervals import PooledIntervals as PooledIntervals
+from .scoring.scorecards import Field as Field
+from .scoring.scorecards import Scorecard as Scorecard
 from .selection.combination import blend_weights as blend_weights
 from .selection.evaluation import evaluate as evaluate
 from .selection.finalists import fresh_members as fresh_members

@@ -1,3 +1,4 @@
+from .render.comparing import print_scorecard as print_scorecard
 from .render.facts import print_facts as print_facts
 from .render.gallery import plotly_figures as plotly_figures
 from .render.markdown import dashboard_note as dashboard_note
@@ -8,6 +9,9 @@ from .render.progress import Progress as Progress
 from .render.terminal import print_list as print_list
 from .render.terminal import print_study as print_study
 from .render.terminal import print_suite as print_suite
+from .tables.comparing import Compared as Compared
+from .tables.comparing import Miss as Miss
+from .tables.comparing import Scored as Scored
 from .wording.text import printable as printable
 from .wording.text import set_aside_lines as set_aside_lines
 from .wording.text import some_of as some_of

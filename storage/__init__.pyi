@@ -8,6 +8,8 @@ from .outputs import refuse_own_file as refuse_own_file
 from .settings_files import read_config_file as read_config_file
 from .settings_files import read_space_file as read_space_file
 from .sources.dataset import Dataset as Dataset
+from .sources.forecast_files import ForecastRows as ForecastRows
+from .sources.forecast_files import read_forecasts as read_forecasts
 from .sources.future import read_future as read_future
 from .sources.m3 import M3_NAMES as M3_NAMES
 from .sources.options import Reading as Reading
@@ -34,5 +36,6 @@ from .tables.forecasts import scored_table as scored_table
 from .tables.forecasts import with_dates as with_dates
 from .tables.forecasts import write_parquet as write_parquet
 from .tables.writing import check_table_name as check_table_name
+from .tables.writing import csv_text as csv_text
 from .tables.writing import panel_frame as panel_frame
 from .tables.writing import write_table as write_table

@@ -68,6 +68,8 @@ class Manifest:
     """For each member, what its graph reads and what its outputs mean."""
     series: tuple[str, ...] = ()
     """The id of each row of the scales."""
+    reading: dict[str, Any] = field(default_factory=dict)
+    """How the study's data was read, so that the next file of its kind needs no options."""
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each other file of the model."""
 

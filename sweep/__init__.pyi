@@ -1,5 +1,8 @@
 from .api.checking import Check as Check
 from .api.checking import check as check
+from .api.comparing import Standings as Standings
+from .api.comparing import compare as compare
+from .api.comparing import score as score
 from .api.launch import resume as resume
 from .api.launch import run as run
 from .api.launch import run_m3 as run_m3

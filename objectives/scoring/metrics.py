@@ -73,10 +73,10 @@ def score(name: str, block: Block | Points, forecasts: Forecast | Floats) -> flo
     return float(finished(name, *totals(name, block, forecasts, np.zeros(1, np.int64), 1))[0])
 
 
-def scores_by_category(name: str, block: Block, forecasts: Forecast | Floats) -> dict[str, float]:
+def scores_by_category(name: str, block: Block | Points, forecasts: Forecast | Floats) -> dict[str, float]:
     """The score of "all", then of each category that has a scored point."""
     categories, codes = block.panel.category_codes
-    top, bottom = totals(name, block, forecasts, codes[block.series, None], len(categories))
+    top, bottom = totals(name, block, forecasts, codes[_owners(block), None], len(categories))
     scores = finished(name, np.append(top.sum(), top), np.append(bottom.sum(), bottom))
     return {each: float(value) for each, value in zip([ALL, *categories], scores, strict=True) if not np.isnan(value)}
 
@@ -85,11 +85,16 @@ def scores_by_step(name: str, block: Block, forecasts: Forecast | Floats) -> Flo
     return finished(name, *totals(name, block, forecasts, np.arange(block.horizon), block.horizon))
 
 
-def scores_by_series(name: str, block: Block, forecasts: Forecast | Floats) -> Floats:
-    return finished(name, *totals(name, block, forecasts, block.series[:, None], len(block.panel)))
+def scores_by_series(name: str, block: Block | Points, forecasts: Forecast | Floats) -> Floats:
+    return finished(name, *totals(name, block, forecasts, _owners(block)[:, None], len(block.panel)))
 
 
 def score_up_to(name: str, block: Block, forecasts: Forecast | Floats, steps: int) -> float:
     """The score over the first `steps` steps of the horizon."""
     later = (np.arange(block.horizon) >= steps).astype(np.int64)
     return float(finished(name, *totals(name, block, forecasts, later, 2))[0])
+
+
+def _owners(block: Block | Points) -> Ints:
+    """Each row's series in the panel."""
+    return block.owners if isinstance(block, Points) else block.series

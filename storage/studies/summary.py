@@ -1,6 +1,7 @@
 """The contents of `summary.json`."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 from lstmsweep.objectives import Calendar, Evaluation, Selection, StudyProtocol, Trial
 from lstmsweep.search_spaces import Space
@@ -22,6 +23,8 @@ class Data:
     """How the source was read and which defaults were chosen, as (heading, text) lines."""
     set_aside: dict[str, tuple[str, ...]]
     """The ids of series that are not scored in full, by the reason."""
+    reading: dict[str, Any] = field(default_factory=dict)
+    """How to read the next file of this kind. A saved model takes it over."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Tables on their way out: a panel as a long frame, and any frame in the format of a file's name."""
 
+import io
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -65,7 +66,8 @@ def write_table(frame: pd.DataFrame, path: str | Path) -> None:
 
         write_workbook(_with_typed_dates(frame), path)
     else:
-        _write_delimited(frame, path, "\t" if suffix == ".tsv" else ",")
+        with replacing(path) as temporary, temporary.open("wb") as file:
+            _write_delimited(frame, file, "\t" if suffix == ".tsv" else ",")
 
 
 def _with_typed_dates(frame: pd.DataFrame) -> pd.DataFrame:
@@ -74,16 +76,22 @@ def _with_typed_dates(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(**{name: frame[name].to_numpy().astype("datetime64[s]") for name in labelled})
 
 
-def _write_delimited(frame: pd.DataFrame, path: Path, separator: str) -> None:
+def csv_text(frame: pd.DataFrame) -> str:
+    """What `write_table` would put in a CSV file."""
+    buffer = io.BytesIO()
+    _write_delimited(frame, buffer, ",")
+    return buffer.getvalue().decode()
+
+
+def _write_delimited(frame: pd.DataFrame, file: BinaryIO, separator: str) -> None:
     header = _spelt(pa.chunked_array([[str(name) for name in frame.columns]], pa.string()))
     rows = 1 + _BATCH_CELLS // len(frame.columns)
-    with replacing(path) as temporary, temporary.open("wb") as file:
-        file.write(f"{separator.join(header.to_pylist())}\n".encode())
-        for start in range(0, len(frame), rows):
-            cells = [_spelt(to_arrow(column)) for _, column in frame.iloc[start : start + rows].items()]
-            lines = pa.chunked_array(pc.binary_join_element_wise(*cells, separator)).combine_chunks()
-            file.write(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer())
-            file.write(b"\n")
+    file.write(f"{separator.join(header.to_pylist())}\n".encode())
+    for start in range(0, len(frame), rows):
+        cells = [_spelt(to_arrow(column)) for _, column in frame.iloc[start : start + rows].items()]
+        lines = pa.chunked_array(pc.binary_join_element_wise(*cells, separator)).combine_chunks()
+        file.write(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer())
+        file.write(b"\n")
 
 
 def _spelt(cells: pa.ChunkedArray) -> pa.ChunkedArray:

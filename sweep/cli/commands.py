@@ -21,6 +21,7 @@ from lstmsweep.storage import Reading
 
 from ..execution.interrupts import handle_interrupts
 from ..options import BudgetOptions, RunOptions, SplitOptions
+from . import comparing
 from .parameters import Data, Directory, Jobs, Name, taking
 
 app = typer.Typer(
@@ -168,6 +169,9 @@ def delete(
     left = [str(path) for path in lstmsweep.delete_study(name, dir=directory)]
     kept = f" These files are not lstmsweep's, and were left: {reports.some_of(left)}." if left else ""
     print(reports.printable(f"Deleted the study in {paths}.{kept}"))
+
+
+app.add_typer(comparing.app)
 
 
 def main() -> None:

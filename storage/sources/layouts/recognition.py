@@ -47,10 +47,13 @@ class Layout:
 
 
 def recognise(table: Table, named: Named, reading: Reading) -> Layout:
-    for special in (_year_rows, _day_rows, _series_rows):
-        if layout := special(table, named, reading):
-            return layout
-    return _time_rows(table, named, reading)
+    return across(table, named, reading) or _time_rows(table, named, reading)
+
+
+def across(table: Table, named: Named, reading: Reading) -> Layout | None:
+    """The layout of a table whose times run across its header."""
+    layouts = (special(table, named, reading) for special in (_year_rows, _day_rows, _series_rows))
+    return next(filter(None, layouts), None)
 
 
 def _time_rows(table: Table, named: Named, reading: Reading) -> Layout:
