@@ -29,9 +29,10 @@ from .data.split import default_validation as default_validation
 from .data.split import future_block as future_block
 from .data.split import split_panel as split_panel
 from .features.encoding import Encoding as Encoding
+from .features.format_1.layout import format_1_layout as format_1_layout
 from .features.layout import Layout as Layout
-from .features.recipe_1 import recipe_1_layout as recipe_1_layout
 from .features.scales import Scales as Scales
+from .features.seasons import short_season as short_season
 from .jobs import Arrays as Arrays
 from .jobs import CurveJob as CurveJob
 from .jobs import Job as Job

@@ -14,11 +14,13 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
-from lstmsweep.search_spaces import Network
+from lstmsweep.search_spaces import METRICS, Network
 
 from .baselines.catalogue import baseline_forecasts
-from .data.arrays import Floats, Ints
+from .data.arrays import Ints
 from .data.blocks import Block
+from .data.protocol import PROBABILITIES
+from .scoring.forecast import Forecast
 from .scoring.metrics import score, scores_by_category
 from .task import Task
 
@@ -41,7 +43,7 @@ class Job(ABC):
 
 @dataclass(frozen=True)
 class NetworkJob(Job):
-    """Train a network once, and forecast the block after each of the ascending `epochs`."""
+    """Train a network once, and forecast the block after each of the ascending `epochs`: see `blank_forecasts`."""
 
     network: Network
     epochs: tuple[int, ...]
@@ -53,21 +55,21 @@ class NetworkJob(Job):
         return self.network.architecture, self.network.units
 
     def perform(self, task: Task) -> Arrays:
-        (forecasts,), cost = self._forecast(task, [task.block])
-        return {"forecasts": forecasts} | cost
+        (forecasts,), cost = self._forecast(task, [task.block], quantiles=True)
+        return forecasts | cost
 
-    def _forecast(self, task: Task, blocks: list[Block]) -> tuple[list[Floats], Arrays]:
+    def _forecast(self, task: Task, blocks: list[Block], quantiles: bool) -> tuple[list[Arrays], Arrays]:
         from .networks.programs import Program
 
         started, compiling = time.perf_counter(), Program.compile_seconds
-        forecasts = [np.full((len(self.epochs), len(block), block.horizon), np.nan) for block in blocks]
+        forecasts = [blank_forecasts(len(self.epochs), block, quantiles) for block in blocks]
         batches, forecasting = [], 0.0
         for trained in task.learner(self.network, self.regressors).train(self.seed, self.epochs):
             forecaster = task.forecaster(trained.network)
             # Count the time between these two lines, less any that went into compiling.
             forecasting -= time.perf_counter() - Program.compile_seconds
             for block, table in zip(blocks, forecasts, strict=True):
-                forecaster.fill(table, block)
+                forecaster.fill(block, **table)
             forecasting += time.perf_counter() - Program.compile_seconds
             batches.append(trained.batches)
         compiling = Program.compile_seconds - compiling
@@ -87,9 +89,9 @@ class SearchJob(NetworkJob):
 
     def perform(self, task: Task) -> Arrays:
         block, metric = task.search_block, task.protocol.metric
-        (forecasts,), cost = self._forecast(task, [block])
-        categories = list(scores_by_category(metric, block, np.zeros(forecasts.shape[1:])))
-        scores = np.full((len(forecasts), len(categories)), np.nan)
+        (forecasts,), cost = self._forecast(task, [block], bool(METRICS[metric].quantiles))
+        categories = list(scores_by_category(metric, block, np.zeros(block.actuals.shape)))
+        scores = np.full((len(self.epochs), len(categories)), np.nan)
         for index, forecast in _finite(forecasts):
             scores[index] = list(scores_by_category(metric, block, forecast).values())
         return {"categories": np.array(categories), "scores": scores} | cost
@@ -100,17 +102,17 @@ class CurveJob(NetworkJob):
     """The metric after each epochs value, on the block and on a sample of the windows that were trained on."""
 
     def perform(self, task: Task) -> Arrays:
-        history = task.learner(self.network).history
-        origins, runs = history.usable_origins
+        metric = task.protocol.metric
+        origins, runs = task.learner(self.network).history.usable_origins
         rows = _spread(len(origins))
         series = np.searchsorted(runs, rows, side="right") - 1
-        seen = replace(task.block, panel=history.source, series=series, origins=origins[rows])
+        seen = replace(task.block, panel=task.block.training, series=series, origins=origins[rows])
         blocks = {"training": seen, "validation": task.block.take(_spread(len(task.block)))}
-        forecasts, cost = self._forecast(task, list(blocks.values()))
+        forecasts, cost = self._forecast(task, list(blocks.values()), bool(METRICS[metric].quantiles))
         curves = {name: np.full(len(self.epochs), np.nan) for name in blocks}
         for (name, block), table in zip(blocks.items(), forecasts, strict=True):
             for index, forecast in _finite(table):
-                curves[name][index] = score(task.protocol.metric, block, forecast)
+                curves[name][index] = score(metric, block, forecast)
         return curves | cost
 
 
@@ -128,8 +130,22 @@ class BaselineJob(Job):
         return {"forecasts": forecasts, "fallbacks": np.array(fallbacks)}
 
 
-def _finite(forecasts: Floats) -> Iterator[tuple[int, Floats]]:
-    return ((index, each) for index, each in enumerate(forecasts) if np.isfinite(each).all())
+def blank_forecasts(snapshots: int, block: Block, quantiles: bool) -> Arrays:
+    """The arrays that a forecaster fills.
+
+    "forecasts", of (snapshots, origins, horizon), is the point that the network's loss rewards. "offsets" has a further
+    axis: each quantile and then the mean, less that point.
+    """
+    shape = (snapshots, len(block), block.horizon)
+    offsets = {"offsets": np.full((*shape, len(PROBABILITIES) + 1), np.nan, np.float32)} if quantiles else {}
+    return {"forecasts": np.full(shape, np.nan), **offsets}
+
+
+def _finite(arrays: Arrays) -> Iterator[tuple[int, Forecast]]:
+    """Each snapshot that has not diverged, with its index."""
+    for index, point in enumerate(arrays["forecasts"]):
+        if all(np.isfinite(each[index]).all() for each in arrays.values()):
+            yield index, Forecast.of_networks([point], [arrays["offsets"][index]] if "offsets" in arrays else [])
 
 
 def _spread(count: int) -> Ints:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .jobs import Arrays, Job
+from .jobs import Arrays, Job, blank_forecasts
 from .networks.fitted import FittedNetwork
 from .selection.results import Member
 from .task import Task
@@ -43,6 +43,6 @@ class PredictJob(Job):
         return self.network.graph
 
     def perform(self, task: Task) -> Arrays:
-        forecasts = np.full((1, len(task.block), task.block.horizon), np.nan)
-        task.forecaster(self.network).fill(forecasts, task.block)
-        return {"forecasts": forecasts}
+        forecasts = blank_forecasts(1, task.block, self.network.layout.has_quantiles)
+        task.forecaster(self.network).fill(task.block, **forecasts)
+        return forecasts

@@ -14,9 +14,10 @@ from .data.arrays import Ints
 from .data.blocks import Block
 from .data.protocol import StudyProtocol
 from .features.encoding import Encoding
+from .features.generated import generated_history
 from .features.history import History
 from .features.layout import Layout
-from .features.recipe_1 import recipe_1_layout
+from .features.recipe import recipe_layout
 from .features.scales import Scales
 from .networks.fitted import FittedNetwork
 from .scoring.dominance import dominant_series
@@ -28,8 +29,9 @@ if TYPE_CHECKING:
     from .networks.training import Learner
 
 _MOST_SEARCH_ORIGINS = 4096
-_MOST_VALUES_KEPT_TWICE = 2_000_000
-"""Histories take about 80 bytes a value. Those of a larger panel are kept for one transform at a time."""
+_FEWEST_POOLED_SERIES = 10
+_MOST_VALUES_KEPT_TWICE = 1_000_000
+"""A history takes 100 to 230 bytes a value, by its seasons. A larger panel's is kept for one transform at a time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,8 @@ class Task:
     name: str
     block: Block
     protocol: StudyProtocol
-    _histories: dict[Hashable, dict[bool, History]] = field(default_factory=dict, repr=False)
+    _histories: dict[Hashable, History] = field(default_factory=dict, repr=False)
+    _generated: dict[Hashable, History] = field(default_factory=dict, repr=False)
 
     @property
     def scope(self) -> Scope:
@@ -51,29 +54,31 @@ class Task:
 
     @cached_property
     def encoding(self) -> Encoding:
-        return Encoding.fit(self.block.training, self.scope.reads_categories)
+        pooled = len(self.block.panel) >= _FEWEST_POOLED_SERIES * len(self.groups)
+        return Encoding.fit(self.block.training, self.scope.reads_categories, pooled)
 
     @cached_property
     def scales(self) -> Scales:
         return Scales.fit(self.block.training)
 
     def layout(self, network: Network) -> Layout:
-        """What a network reads if it is trained now. This is where the recipe chooses its inputs."""
-        season = self.block.panel.season
-        return recipe_1_layout(SCALINGS[network.scaling], network.window, season, self.protocol.outputs)
+        """What a network reads if it is trained now."""
+        return recipe_layout(network, self.encoding, self.block.panel.season, self.protocol.outputs)
 
     def learner(self, network: Network, regressors: bool = True) -> "Learner":
-        """What trains a network. It is handed only the values before the block."""
+        """What trains a network on the values before the block."""
         from .networks.training import Learner
 
-        layout, encoding = self.layout(network), self.encoding if regressors else replace(self.encoding, columns=())
-        return Learner(network, layout, self.scope, self._history(layout, encoding, self.scales, whole=False))
+        encoding = self.encoding if regressors else replace(self.encoding, columns=())
+        layout = recipe_layout(network, encoding, self.block.panel.season, self.protocol.outputs)
+        generated = self._generated_history(layout, encoding) if SCALINGS[network.scaling].summaries else None
+        return Learner(network, layout, self.scope, self._history(layout, encoding, self.scales), generated)
 
     def forecaster(self, network: FittedNetwork) -> "Forecaster":
         """What forecasts with a network, from the true history before each origin."""
         from .networks.forecasting import Forecaster
 
-        history = self._history(network.layout, network.encoding, network.scales, whole=True)
+        history = self._history(network.layout, network.encoding, network.scales)
         return Forecaster(network, history, self.groups, self.scope.lanes)
 
     @cached_property
@@ -89,13 +94,18 @@ class Task:
         firsts = np.unique(block.panel.category_codes[1][block.series[order]], return_index=True)[1]
         return block.take(np.union1d(order[:_MOST_SEARCH_ORIGINS], order[firsts]))
 
-    def _history(self, layout: Layout, encoding: Encoding, scales: Scales, whole: bool) -> History:
-        """The history of the `whole` panel, or of the values before the block alone."""
-        key = layout.transform, encoding, scales.digest
-        if key not in self._histories and len(self.block.panel.values) > _MOST_VALUES_KEPT_TWICE:
-            self._histories.clear()
-        histories = self._histories.setdefault(key, {})
-        if whole not in histories:
-            panel = self.block.panel if whole else self.block.training
-            histories[whole] = History(panel, encoding, scales.over(self.scales), layout.transform)
-        return histories[whole]
+    def _history(self, layout: Layout, encoding: Encoding, scales: Scales) -> History:
+        block, key = self.block, (layout.transform, encoding, scales.digest)
+        if key not in self._histories:
+            if len(block.panel.values) > _MOST_VALUES_KEPT_TWICE:
+                self._histories.clear()
+            scales = scales.over(self.scales)
+            self._histories[key] = History(block.panel, block.starts, block.horizon, encoding, scales, layout.transform)
+        return self._histories[key]
+
+    def _generated_history(self, layout: Layout, encoding: Encoding) -> History:
+        if (key := (layout.transform, encoding)) not in self._generated:
+            self._generated[key] = generated_history(
+                self.block.training, encoding, self.block.horizon, layout.transform
+            )
+        return self._generated[key]

@@ -29,7 +29,7 @@ class Network:
     architecture: str
     units: int
     window: int
-    learning_rate: float = 0.01
+    learning_rate: float = 0.005
     batch_size: int = 64
     dropout: float = 0.0
     depth: int = 2

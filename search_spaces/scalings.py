@@ -16,14 +16,14 @@ class Scaling:
     frame: str
     """How each window then gets its centre and scale: a name in `FRAMES`."""
     summaries: bool = True
-    """Whether the network also reads the window's changes, and summaries of the series' whole past."""
+    """Whether the network reads summaries of the whole past, has guides, and also trains on generated series."""
     suits: Callable[[bool, Metric], bool] = lambda positive, loss: False
     """Whether a default search tries it, given whether all values are positive, and the loss."""
 
 
 SCALINGS = {
-    "window": Scaling("none", "window", suits=lambda positive, loss: True),
+    "window": Scaling("none", "robust_window", suits=lambda positive, loss: True),
     # A network on logs aims at a median, which is not what a squared error rewards.
-    "log": Scaling("log", "window", suits=lambda positive, loss: positive and loss.power == 1),
-    "minmax": Scaling("none", "bounds", summaries=False),
+    "log": Scaling("robust_log", "robust_window", suits=lambda positive, loss: positive and loss.power == 1),
+    "minmax": Scaling("none", "robust_bounds", summaries=False),
 }

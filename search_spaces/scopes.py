@@ -16,7 +16,9 @@ class Scope:
     lanes: int = 1
     """How many networks one compiled program runs side by side. One small network alone would leave a core idle."""
     batches_per_epoch: int | None = 50
-    """How many batches of randomly drawn windows make an epoch. With None, an epoch takes every window once."""
+    """How many batches of randomly drawn windows make an epoch. With None, it has as many windows as the data."""
+    most_generated: float = 1
+    """The largest share of those windows that may be of generated series."""
 
     # The default search space.
     units: tuple[int, ...] = (16, 32, 64)
@@ -33,8 +35,9 @@ SCOPES = {
         most_networks=20_000,
         lanes=16,
         batches_per_epoch=None,
+        most_generated=0.85,
         units=(8, 16, 32),
         batch_size=16,
-        epochs=(5, 10, 20, 40, 80),
+        epochs=(5, 10, 20),
     ),
 }

@@ -27,7 +27,7 @@ from lstmsweep.objectives import (
     SavedGraph,
     Scales,
     StudyProtocol,
-    recipe_1_layout,
+    format_1_layout,
 )
 from lstmsweep.search_spaces import InputError, Scaling
 
@@ -182,7 +182,7 @@ def _migrated(manifest: Manifest) -> Manifest:
     _check_format_1(manifest)
     season, steps = manifest.calendar.season, manifest.protocol.outputs
     networks = [member.config.network for member in manifest.members]
-    layouts = [recipe_1_layout(_FORMAT_1_SCALINGS[each.scaling], each.window, season, steps) for each in networks]
+    layouts = [format_1_layout(_FORMAT_1_SCALINGS[each.scaling], each.window, season, steps) for each in networks]
     return replace(manifest, layouts=tuple(layouts))
 
 

@@ -1,15 +1,17 @@
-"""A linear model on the inputs that a network reads, so that the LSTM gets no credit for what a regression would do."""
+"""A linear model on a window and its summaries, so that the LSTM gets no credit for what a regression would do."""
 
 import numpy as np
 
 from lstmsweep.search_spaces import Scaling
 
-from ..data.arrays import Floats, Ints, ratio
+from ..data.arrays import Floats, Ints, lagged, ratio
 from ..data.blocks import Block
 from ..features.encoding import Encoding
-from ..features.history import Context, History
-from ..features.layout import Inputs
-from ..features.recipe_1 import recipe_1_layout
+from ..features.format_1.layout import format_1_layout
+from ..features.format_1.windows import HistoryWindow
+from ..features.history import History
+from ..features.layout import Inputs, Layout
+from ..features.scales import NO_SCALES
 
 _RECENT_ORIGINS = 2000
 _PENALTIES = np.logspace(-4, 1, 6)
@@ -24,39 +26,37 @@ def linear(block: Block) -> Floats:
 
 
 def _one_series(block: Block) -> Floats:
-    training, horizon = block.training, block.horizon
-    history = History(block.panel, Encoding.fit(training))
-    origins = history.usable_origins[0]
-    origins = origins[origins < block.starts[0]][-_RECENT_ORIGINS:]
-    past, now = _inputs(history, block, origins)
+    training, horizon, season = block.training, block.horizon, block.panel.season
+    history = History(block.panel, block.starts, horizon, Encoding.fit(training), NO_SCALES)
+    layout = format_1_layout(Scaling("none", "history"), max(2 * season, 8), season, horizon)
+    volatility = lagged(history.format_1.values["volatility"], block.panel.offsets, 1)[: block.starts[0]]
+    origins = np.flatnonzero(~np.isnan(training.values) & (volatility > 0))[-_RECENT_ORIGINS:]
+    past, now = (_window(layout, history, each) for each in (origins, block.origins))
     actuals = training.lookup(training.values, np.zeros_like(origins), origins, horizon)
     targets = ratio(actuals - past.centre, past.scale)
+    known, asked = layout.inputs(past), layout.inputs(now)
     outputs = np.full((len(block), horizon), np.nan)
     for step in range(horizon):
         if (seen := ~np.isnan(targets[:, step])).sum() > 2:
-            outputs[:, step] = _features(now, step) @ _ridge(_features(past, step)[seen], targets[seen, step])
+            outputs[:, step] = _features(asked, step) @ _ridge(_features(known, step)[seen], targets[seen, step])
     return np.asarray(now.centre + now.scale * outputs)
 
 
-def _inputs(history: History, block: Block, trained_on: Ints) -> list[Inputs]:
-    """The windows at the origins that are trained on, and at the block's.
+def _window(layout: Layout, history: History, origins: Ints) -> HistoryWindow:
+    """Every window is scaled by the mean and volatility of all the training values.
 
-    Every window is scaled by the mean and volatility of all the training values. So a promotion that always adds 10
-    units adds the same scaled amount in every window, and one coefficient can learn it.
+    So a promotion that always adds 10 units adds the same scaled amount in each, and one coefficient can learn it.
     """
-    season = block.panel.season
-    layout = recipe_1_layout(Scaling("none", "history"), max(2 * season, 8), season, block.horizon)
-    fitted, *contexts = (
-        Context(history, np.zeros_like(origins), origins, layout.window, layout.steps)
-        for origins in (block.starts, trained_on, block.origins)
+    fitted, window = (
+        HistoryWindow(history, np.zeros_like(each), each, layout.window, layout.patch, np.arange(layout.steps)[None])
+        for each in (history.fitted, origins)
     )
-    for context in contexts:
-        context.summaries.update({name: fitted.summaries[name] for name in ("mean", "volatility")})
-    return [layout.inputs(context) for context in contexts]
+    window.past.update({name: fitted.past[name] for name in ("mean", "volatility")})
+    return window
 
 
 def _features(inputs: Inputs, step: int) -> Floats:
-    sequence, guides = inputs.arrays["sequence"], inputs.arrays["guides"]
+    sequence, guides = inputs["sequence"], inputs["guides"]
     return np.column_stack([np.ones(len(sequence)), sequence[:, -1] / 4, guides[:, step]])
 
 

@@ -37,6 +37,17 @@ def ratio(top: Floats | Ints, bottom: Floats | Ints, otherwise: float = np.nan) 
     return quotient
 
 
+def zeroed(values: Float32s) -> Float32s:
+    """Gaps as zeros."""
+    return np.where(np.isnan(values), np.float32(0), values)
+
+
+def row_medians(rows: Floats) -> Floats:
+    """The median of each row, skipping gaps; NaN for a row of gaps. `np.nanmedian` is many times slower."""
+    ordered, counts, each = np.sort(rows, axis=1), (~np.isnan(rows)).sum(axis=1), np.arange(len(rows))
+    return np.asarray((ordered[each, (counts - 1) // 2] + ordered[each, counts // 2]) / 2)
+
+
 def group_means(groups: Ints, values: Floats, size: int) -> Floats:
     """The mean of each group's values, skipping NaN; NaN for a group that has none."""
     seen = ~np.isnan(values)

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
-RECIPE = 1
+RECIPE = 2
 """The version of the training recipe. Raise it with any change that moves a score, so that no study mixes two."""
+
+PROBABILITIES = (0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975)
+"""The quantiles that a network gives. Any other is interpolated. Saved models rely on them."""
 
 STRATEGIES = ("direct", "recursive")
 ENDS = ("shared", "shared-by-most", "own")

@@ -1,6 +1,6 @@
 """Which regressors, calendar cycles and categories a network reads. A model saves this beside its weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,6 +23,9 @@ class Column:
     known: bool
     flag: bool
     label: str | None = None
+    mean: float = 0.0
+    spread: float = 1.0
+    """Both are of all series' training values, so a store's size says how it compares with the others."""
 
     def values(self, panel: Panel) -> Floats:
         regressor = next(each for each in panel.regressors if each.name == self.regressor)
@@ -38,9 +41,14 @@ class Encoding:
     cycles: tuple[int, ...] = ()
     """The length of each cycle of the calendar that is read, such as 7 for the day of the week."""
     categories: tuple[str, ...] = ()
+    pooled: bool = True
+    """Whether a network has enough series to learn what the calendar and the regressors do to all of them.
+
+    With fewer it would learn the dates by heart. Profiles, and a regression for each series, do that work instead.
+    """
 
     @classmethod
-    def fit(cls, training: Panel, categories: bool = False) -> "Encoding":
+    def fit(cls, training: Panel, categories: bool = False, pooled: bool = True) -> "Encoding":
         """The encoding of what `training` holds. Its categories are read only if `categories` says so."""
         columns: list[Column] = []
         for each in training.regressors:
@@ -51,11 +59,23 @@ class Encoding:
                 ]
             else:
                 columns.append(Column(each.name, each.known, flag=set(seen[:3]) <= {0, 1}))
+        for index, column in enumerate(columns):
+            mean, spread = mean_and_spread(column.values(training))
+            columns[index] = replace(column, mean=mean, spread=spread)
         # A cycle that has not come round twice would only tell a network the date, which it would learn by heart.
         longest = int(training.lengths.argmax())
         places = _places(training, training.starts[longest] + np.arange(training.lengths[longest]))
-        cycles = tuple(size for size, place in places.items() if np.sum(np.diff(place) < 0) >= 2)
-        return cls(tuple(columns), cycles, _largest_categories(training) if categories else ())
+        cycles = tuple(size for size, place in places.items() if pooled and np.sum(np.diff(place) < 0) >= 2)
+        return cls(tuple(columns), cycles, _largest_categories(training) if categories else (), pooled)
+
+    @property
+    def known(self) -> list[int]:
+        """The columns that are known over the horizon."""
+        return [index for index, column in enumerate(self.columns) if column.known]
+
+    @property
+    def past(self) -> list[int]:
+        return [index for index, column in enumerate(self.columns) if not column.known]
 
     def category_codes(self, panel: Panel) -> Ints:
         """Each series' index among the categories that are read, or -1."""
@@ -81,6 +101,14 @@ class Encoding:
             table = np.eye(size) if size <= _MOST_ONE_HOT_PLACES else np.stack([np.sin(angles), np.cos(angles)], axis=1)
             inputs.append(table[places[size]])
         return np.concatenate(inputs, axis=1, dtype=np.float32).take(index, axis=0)
+
+
+def mean_and_spread(values: Floats) -> tuple[float, float]:
+    """A mean, and a standard deviation that is safe to divide by."""
+    seen = values[~np.isnan(values)]
+    if not len(seen):
+        return 0.0, 1.0
+    return float(seen.mean()), float(seen.std()) if np.ptp(seen) else 1.0
 
 
 def _largest_categories(training: Panel) -> tuple[str, ...]:

@@ -1,41 +1,74 @@
-"""The windows that a network trains on, each with its targets."""
+"""From drawn windows to a network's inputs and targets, with each target's weight in the loss."""
 
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..data.arrays import Floats, Ints, ratio
-from .history import Context, History
+from lstmsweep.search_spaces import Metric
+
+from ..data.arrays import Floats, Ints, group_means, ratio
+from .frames import RobustWindow
+from .history import History
 from .layout import Inputs, Layout
+from .sampling import Draw
+
+_FAR_BELOW = -1e6
+_MEAN_WEIGHT = 0.1
+"""How much the mean counts beside the quantiles, where the metric does not reward it."""
 
 
-class Examples(NamedTuple):
-    inputs: Inputs
-    targets: Floats
-    """The scaled values that follow each window. NaN is a gap."""
+class Targets(NamedTuple):
+    """A value for each step of each window."""
+
+    values: Any
+    """Scaled, and less the base forecast."""
+    floors: Any
+    """Where zero lies on that scale, after a history that never went below it."""
+    quantile_weights: Any
+    mean_weights: Any
+    """Each weight is zero for a gap or padding."""
+    bends: Any
+    """Under a logarithm, the scale, and otherwise zero. The mean is then that of `exp(bend * value)`."""
 
 
-def examples_at(layout: Layout, history: History, series: Ints, origins: Ints) -> Examples:
-    inputs = layout.inputs(Context(history, series, origins, layout.window, layout.steps))
-    actuals = history.panel.lookup(history.panel.values, series, origins, layout.steps)
-    return Examples(inputs, ratio(actuals - inputs.centre, inputs.scale))
+def examples(layout: Layout, history: History, draw: Draw, metric: Metric, lanes: Ints) -> tuple[Inputs, Targets]:
+    """`lanes` says which network each window is for."""
+    signs, own = np.where(draw.flipped, np.float32(-1), np.float32(1)), draw.own.astype(np.float32)
+    window = replace(layout.window_at(history, draw.series, draw.origins, draw.steps), signs=signs, own=own)
+    assert isinstance(window, RobustWindow)
+    actuals = window.at(history.targets, window.steps)
+    seen = ~np.isnan(actuals)
+    values = np.where(seen, window.scaled(actuals) - window.base, 0) * signs
+    zero = window.scaled(np.zeros(1)) - window.base
+    floors = np.where(history.never_negative[window.now] & ~draw.flipped, zero, _FAR_BELOW)
+
+    # The latest windows have part of their horizon cut off. Each still counts in full: they are the most useful.
+    shares, worth = seen / seen.mean(axis=1, keepdims=True).clip(0.25), _worth(window, metric)
+    weights = _normalised(worth * shares, values, lanes)
+    squares = _normalised(worth**2 * shares, values, lanes) if metric.power == 2 else _MEAN_WEIGHT * weights
+    bends = window.scale * history.transform.bend
+    arrays = np.broadcast_arrays(values, floors, weights, squares, bends)
+    return layout.inputs(window), Targets._make(each.astype(np.float32) for each in arrays)
 
 
-class KeptExamples:
-    """A faster `examples_at` for windows that are drawn again and again: it prepares each once, and then looks it up.
+def _worth(window: RobustWindow, metric: Metric) -> Floats:
+    """What an error of one scaled unit adds to the metric.
 
-    `series` and `origins` list them all, in the order of the panel. They are prepared `at_once` at a time.
+    Under MAE, a window with a scale of 100 counts ten times as much as one with a scale of 10.
     """
+    history, series = window.history, window.series[:, None]
+    units = window.scale * history.transform.slope(window.centre, series)
+    if metric.divisor in ("none", "volume"):
+        return units
+    scaled = np.nan_to_num(ratio(units, history.naive_errors[metric.power][series] ** (1 / metric.power), 0))
+    if metric.divisor == "series":
+        return scaled
+    # sMAPE's own weights leave smooth series untrained. Halfway to MASE's is better, even by sMAPE.
+    return np.sqrt(history.transform.relative_scale(2 * window.centre, window.scale) * scaled)
 
-    def __init__(self, layout: Layout, history: History, series: Ints, origins: Ints, at_once: int) -> None:
-        self._offsets, self._layers = history.panel.offsets, [each.layer for each in layout.graph_inputs]
-        self._places = self._offsets[series] + origins
-        cuts = [slice(first, first + at_once) for first in range(0, len(series), at_once)]
-        parts = [examples_at(layout, history, series[cut], origins[cut]) for cut in cuts]
-        flat = [(*inputs.arrays.values(), inputs.centre, inputs.scale, targets) for inputs, targets in parts]
-        self._arrays = [np.concatenate(arrays) for arrays in zip(*flat, strict=True)]
 
-    def __call__(self, series: Ints, origins: Ints) -> Examples:
-        rows = np.searchsorted(self._places, self._offsets[series] + origins)
-        *arrays, centre, scale, targets = (array.take(rows, axis=0) for array in self._arrays)
-        return Examples(Inputs(dict(zip(self._layers, arrays, strict=True)), centre, scale), targets)
+def _normalised(weights: Floats, values: Floats, lanes: Ints) -> Floats:
+    """Weights under which the base forecast's loss is about 1 in each lane, for data of any size."""
+    losses = np.mean(weights * np.abs(values).clip(0.01, 10), axis=1)
+    return ratio(weights, group_means(lanes, losses, lanes.max() + 1)[lanes, None], 0)

@@ -1,147 +1,166 @@
-"""The named inputs. A saved model lists the ones that it reads, so a name never changes its meaning.
+"""The named inputs, apart from the guides. The constants bring their usual values to between about -1 and 1.
 
-To improve an input, add a function with a new name, and leave the old one for the models that were trained on it.
-
-Each function gives a list of arrays of (origins, positions, features). The positions are the window's patches or the
-steps ahead. An array without the last axis is one feature, and one with a single position holds for them all.
+What changes sign when a window is turned upside down is multiplied by `signs`. What only the user's own series can
+give a meaning to is multiplied by `own`.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
-from ..data.arrays import Floats
-from .windows import Window, row_means
+from ..data.arrays import Floats, Ints
+from .frames import RobustWindow
+from .windows import Features, NamedInputs, row_means
 
-Features: TypeAlias = list[NDArray[Any]]
-INPUTS: dict[str, Callable[[Window], Features]] = {}
-
-
-def _named(function: Callable[[Window], Features]) -> Callable[[Window], Features]:
-    INPUTS[function.__name__] = function
-    return function
-
+INPUTS = NamedInputs()
 
 # The window, a patch at a time
 
 
-@_named
-def values(window: Window) -> Features:
-    """The scaled values, and a flag for each that is no gap."""
-    return [window.patches(window.scaled), window.patches(~np.isnan(window.values))]
+@INPUTS.add
+def values_from_level(window: RobustWindow) -> Features:
+    return [window.patches((window.scaled_values - window.level) * window.signs)]
 
 
-@_named
-def changes(window: Window) -> Features:
-    return [window.patches(window.changes * window.shrink)]
+@INPUTS.add
+def adjusted_values(window: RobustWindow) -> Features:
+    return [window.patches((window.adjusted - window.level) * window.signs)]
 
 
-@_named
-def profile_behind(window: Window) -> Features:
-    return [window.patches(window.profile("recent", window.behind))]
+@INPUTS.add
+def adjusted_changes(window: RobustWindow) -> Features:
+    return [window.patches(2 * np.diff(window.adjusted, axis=1, prepend=np.float32(np.nan)) * window.signs)]
 
 
-@_named
-def regressors_behind(window: Window) -> Features:
-    """Each regressor's values, and a flag for each that is a gap."""
-    timelines = [timeline[:, window.behind] for timeline in window.context.regressors]
-    return [window.patches(rows) for timeline in timelines for rows in (timeline, np.isnan(timeline))]
+@INPUTS.add
+def past_regressors(window: RobustWindow) -> Features:
+    """Each column that is known only up to the origin."""
+    table = _standardised(window, window.behind)
+    return [window.patches(table[..., column] * window.own) for column in window.history.encoding.past]
 
 
-@_named
-def calendar_behind(window: Window) -> Features:
-    """The calendar at the last value of each patch."""
-    return [window.context.calendar(np.arange(window.behind.stop - 1, window.behind.start - 1, -window.patch)[::-1])]
+@INPUTS.add
+def share_seen(window: RobustWindow) -> Features:
+    """The share of each patch that is no gap."""
+    seen = window.patches((~np.isnan(window.values)).astype(np.float32))
+    return [seen @ np.full((window.patch, 1), 1 / window.patch, np.float32)]
 
 
-# One number for each origin. The constants bring its usual values to between about -1 and 1.
+# Summaries: one value for each origin
 
 
-@_named
-def drift(window: Window) -> Features:
+@INPUTS.add
+def robust_drift(window: RobustWindow) -> Features:
     """The mean change over the whole past."""
-    return [window.past["drift"] * window.shrink * 3]
+    return [3 * window.history.trend.drift[window.now] * window.shrink * window.signs]
 
 
-@_named
-def pull(window: Window) -> Features:
-    """How far the mean of the whole past lies from the window's centre."""
-    return [way_to_mean(window)[0] / 3]
+@INPUTS.add
+def pulls(window: RobustWindow) -> Features:
+    """From the level to each of the longer means."""
+    return [(window.to_means * window.signs)[:, None]]
 
 
-@_named
-def volatility(window: Window) -> Features:
-    """The size of the whole past's changes against the window's scale."""
-    return [window.past["volatility"] * window.shrink * 3 - 1]
+@INPUTS.add
+def calm(window: RobustWindow) -> Features:
+    """The whole history's changes against the window's."""
+    return [3 * window.history.trend.volatility[window.now] * window.shrink - 1]
 
 
-@_named
-def age(window: Window) -> Features:
-    """The length of the history."""
-    return [np.log(window.context.origins[:, None].astype(np.float64) + window.shift) / 2 - 1.5]
+@INPUTS.add
+def capped_age(window: RobustWindow) -> Features:
+    """The length of the history. Past 20 seasons or horizons it would only tell a network the date."""
+    most = 20 * max(window.history.season, window.history.horizon)
+    return [np.log(np.minimum(window.origins[:, None], most)) / 2 - 1.5]
 
 
-@_named
-def relative_scale(window: Window) -> Features:
+@INPUTS.add
+def unrest(window: RobustWindow) -> Features:
     """The window's scale against its level, which tells a calm series from a wild one."""
-    return [np.log(window.context.history.transform.relative_scale(window.centre, window.scale) + 1e-3) / 2 + 1]
+    return [np.log(window.history.transform.relative_scale(window.centre, window.scale) + 1e-3) / 2 + 1]
 
 
-@_named
-def regressor_means_ahead(window: Window) -> Features:
-    return [row_means(timeline[:, window.ahead]) for timeline in _known_regressors(window)]
+@INPUTS.add
+def roughness(window: RobustWindow) -> Features:
+    """The size of the adjusted window's changes over 1, 2 and 4 steps, and of its distance from its mean."""
+    adjusted = window.adjusted
+    moves = [adjusted[:, lag:] - adjusted[:, :-lag] for lag in (1, 2, 4)] + [adjusted - window.levels[:, 3:]]
+    sizes = [_log_size(row_means(np.abs(each))) for each in moves]
+    return [sizes[0], *(3 * (each - sizes[0]) for each in sizes[1:])]
 
 
-@_named
-def category(window: Window) -> Features:
-    history = window.context.history
-    return [history.encoding.category_inputs(history.categories[window.context.series])[:, None]]
+@INPUTS.add
+def zeros(window: RobustWindow) -> Features:
+    """The share of zeros in the window, and in its last quarter."""
+    found = window.values == 0
+    return [each.mean(axis=1, keepdims=True, dtype=np.float32) for each in (found, found[:, -window.length // 4 :])]
 
 
-# Guides: simple paths over the steps ahead. The network decides how much of each to add to its forecast.
+@INPUTS.add
+def short_record(window: RobustWindow) -> Features:
+    """How well the short season has foretold the series."""
+    return [2 * window.trust - 1, _log_size(window.short.miss[window.now] * window.short_shrink)]
 
 
-@_named
-def drift_ahead(window: Window) -> Features:
-    """A straight line at the whole past's mean change."""
-    return [window.past["drift"] * window.shrink * np.arange(1, window.steps + 1)]
+@INPUTS.add
+def long_record(window: RobustWindow) -> Features:
+    """Whether a long season has passed, how well it has foretold the series, and how much better than the short one."""
+    short, long, now, known = window.short, window.long, window.now, window.long_shrink > 0
+    gain = _log_size(long.miss[now] * window.shrink) - _log_size(short.miss[now] * window.shrink)
+    return [known, long.trust[now] * known, 3 * gain * known * window.older_than(long.season + 2 * short.season)]
 
 
-@_named
-def way_to_mean(window: Window) -> Features:
-    """A jump to the mean of the whole past, by at most three times the scale."""
-    return [((window.past["mean"] - window.centre) * window.shrink).clip(-3, 3)]
+@INPUTS.add
+def track_records(window: RobustWindow) -> Features:
+    """How well some simple rules have foretold the series over its whole history."""
+    return [window.history.records[window.now]]
 
 
-@_named
-def profiles_ahead(window: Window) -> Features:
-    return [window.profile(name, window.ahead) for name in ("usual", "recent")]
+@INPUTS.add
+def regressor_means(window: RobustWindow) -> Features:
+    """Each column's mean in this series against all series, which is how a store's size or a product's kind is read."""
+    return [window.if_own(window.history.regressors.means[window.now])]
 
 
-@_named
-def season_ago(window: Window) -> Features:
-    """The last season, repeated."""
-    return [window.season_ago(window.scaled)]
+@INPUTS.add
+def is_own(window: RobustWindow) -> Features:
+    return [np.ones((1, 1), np.float32) * window.own]
 
 
-@_named
-def regressors_ahead(window: Window) -> Features:
-    """For each known regressor: how far it will be from its last season's mean, how far it was, and its value."""
-    guides: Features = []
-    for timeline in _known_regressors(window):
-        behind, ahead = timeline[:, window.behind], timeline[:, window.ahead]
-        usual = window.last_season_mean(behind)
-        guides += [ahead - usual, window.season_ago(behind - usual), ahead]
-    return guides
+@INPUTS.add
+def own_category(window: RobustWindow) -> Features:
+    return [window.if_own(window.category())]
 
 
-@_named
-def calendar_ahead(window: Window) -> Features:
-    return [window.context.calendar(np.arange(window.ahead.start, window.ahead.stop))]
+# Cues: what the decoder is told of each step, beside its guides
 
 
-def _known_regressors(window: Window) -> list[Floats]:
-    columns = window.context.history.encoding.columns
-    return [timeline for column, timeline in zip(columns, window.context.regressors, strict=True) if column.known]
+@INPUTS.add
+def lead(window: RobustWindow) -> Features:
+    ahead, horizon = window.leads, window.history.horizon
+    return [2 * ahead / horizon - 1, 2 * np.log(ahead) / np.log(horizon + 1) - 1, 2 / ahead]
+
+
+@INPUTS.add
+def seasonal_lead(window: RobustWindow) -> Features:
+    """How near the step's place in the season is to the last value's, and how uncertain that place has been."""
+    angle = window.leads * np.float32(2 * np.pi / window.short.season)
+    return [np.cos(angle), _log_size(window.others_ahead[..., 3])]
+
+
+@INPUTS.add
+def known_regressors(window: RobustWindow) -> Features:
+    return [window.if_own(np.arcsinh(_standardised(window, window.steps)[..., window.history.encoding.known]))]
+
+
+@INPUTS.add
+def own_calendar(window: RobustWindow) -> Features:
+    return [window.if_own(window.calendar(window.steps))]
+
+
+def _standardised(window: RobustWindow, steps: Ints) -> Floats:
+    """Every regressor column, by its series' own mean and spread so far."""
+    regressors = window.history.regressors
+    return (window.at(regressors.values, steps) - regressors.means[window.now]) / regressors.spreads[window.now]
+
+
+def _log_size(sizes: Floats) -> Floats:
+    return np.asarray(np.log(sizes + np.float32(0.01)) / 2 + np.float32(0.6))

@@ -1,30 +1,38 @@
 """A layout says, by name, all that lies between a history and a Keras graph. A saved model keeps it in its manifest.
 
-Like those of the inputs, the names in `PACKINGS` and `OUTPUTS` never change their meaning.
+Like those of the inputs, the names in `FRAMES` and `PACKINGS` never change their meaning.
 """
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ..data.arrays import Float32s, Floats
-from .history import Context
+from ..data.arrays import Float32s, Ints
+from .format_1.inputs import FORMAT_1_INPUTS
+from .format_1.windows import BoundsWindow, Format1Window, HistoryWindow
+from .frames import MinMaxWindow, RobustWindow
+from .guides import GUIDES
+from .history import History
 from .inputs import INPUTS
+from .outputs import OUTPUTS, Paths
 from .transforms import TRANSFORMS
-from .windows import FRAMES, Window
+from .windows import Window
 
-_LARGEST_INPUT = 10
+Inputs: TypeAlias = dict[str, Float32s]
+"""What a graph is called with, by the names of its input layers. Every array has a row for each origin."""
 
-
-class Inputs(NamedTuple):
-    """Every array has a row for each origin."""
-
-    arrays: dict[str, Float32s]
-    """What the graph is called with, by the names of its input layers."""
-    centre: Floats
-    scale: Floats
+_NAMED = {**INPUTS, **GUIDES, **FORMAT_1_INPUTS}
+FRAMES: dict[str, type[Window]] = {
+    "robust_window": RobustWindow,
+    "robust_bounds": MinMaxWindow,
+    # Of format 1:
+    "window": Format1Window,
+    "history": HistoryWindow,
+    "bounds": BoundsWindow,
+}
+"""The ways to give each window a centre and a scale."""
 
 
 @dataclass(frozen=True)
@@ -49,54 +57,68 @@ class Layout:
     patch: int
     """How many of the window's values one LSTM step reads."""
     steps: int
-    """How many steps one call of the graph forecasts. If that is less than the horizon, its forecasts are fed back."""
+    """How many steps are forecast from one window. If that is less than the horizon, the forecasts are fed back."""
     transform: str
     frame: str
     graph_inputs: tuple[GraphInput, ...]
     output: str
+    point: Literal["median", "mean"] = "median"
+    """Which forecast the network's loss rewards, where its graph gives both."""
 
-    def inputs(self, context: Context, shift: int = 0) -> Inputs:
-        """The inputs of the window that ends `shift` steps after each origin."""
-        window = Window(context, self.frame, self.patch, self.steps, shift)
-        arrays = {each.layer: PACKINGS[each.packing](window, each.groups) for each in self.graph_inputs}
-        return Inputs(arrays, window.centre, window.scale)
+    @property
+    def has_quantiles(self) -> bool:
+        return OUTPUTS[self.output].has_quantiles
 
-    def forecasts(self, inputs: Inputs, outputs: Float32s) -> Floats:
-        """What the graph's outputs mean, as (origins, steps). The transform is still to be undone."""
-        return OUTPUTS[self.output](inputs, outputs)
+    def window_at(self, history: History, series: Ints, origins: Ints, steps: Ints) -> Window:
+        return FRAMES[self.frame](history, series, origins, self.window, self.patch, steps)
+
+    def inputs(self, window: Window) -> Inputs:
+        return {each.layer: PACKINGS[each.packing](window, each.groups) for each in self.graph_inputs}
+
+    def paths(self, window: Window, outputs: Float32s) -> Paths:
+        return OUTPUTS[self.output].read(window, outputs)
 
     def unknown_names(self) -> list[str]:
         """The names that this release has no function for, because a later one added them."""
         used: list[tuple[str, Mapping[str, object]]]
         used = [(self.transform, TRANSFORMS), (self.frame, FRAMES), (self.output, OUTPUTS)]
         for each in self.graph_inputs:
-            used += [(each.packing, PACKINGS), *((name, INPUTS) for group in each.groups for name in group.names)]
+            used += [(each.packing, PACKINGS), *((name, _NAMED) for group in each.groups for name in group.names)]
         return [name for name, known in used if name not in known]
 
 
 def _side_by_side(window: Window, groups: tuple[Group, ...], positions: int) -> Float32s:
-    """One array of (origins, positions, features), with gaps as zeros and outliers clipped."""
+    """One array of (origins, positions, features), with gaps as zeros."""
     placed, width = [], 0
     for group in groups:
         least = width + group.width
-        for features in (np.atleast_3d(array) for name in group.names for array in INPUTS[name](window)):
+        for features in (np.atleast_3d(array) for name in group.names for array in _NAMED[name](window)):
             placed.append((width, features))
             width += features.shape[-1]
         width = max(width, least)
-    table = np.zeros((len(window.values), positions, width), np.float32)
+    table = np.zeros((len(window.series), positions, width), np.float32)
     for first, features in placed:
         table[..., first : first + features.shape[-1]] = features
     np.copyto(table, 0, where=np.isnan(table))
-    return table.clip(-_LARGEST_INPUT, _LARGEST_INPUT, out=table)
+    return table
+
+
+def _patches(window: Window, groups: tuple[Group, ...]) -> Float32s:
+    return _side_by_side(window, groups, -(-window.length // window.patch))
+
+
+def _steps(window: Window, groups: tuple[Group, ...]) -> Float32s:
+    return _side_by_side(window, groups, window.steps.shape[1])
 
 
 PACKINGS: dict[str, Callable[[Window, tuple[Group, ...]], Float32s]] = {
-    "per_patch": lambda window, groups: _side_by_side(window, groups, -(-window.length // window.patch)),
-    "per_step": lambda window, groups: _side_by_side(window, groups, window.steps),
+    # asinh is a straight line near zero and a logarithm far from it, so an outlier stays one and swamps nothing.
+    "squashed_patches": lambda window, groups: np.arcsinh(_patches(window, groups)).clip(-5, 5),
+    "squashed_row": lambda window, groups: np.arcsinh(_side_by_side(window, groups, 1)[:, 0]),
+    "signed_steps": lambda window, groups: _steps(window, groups).clip(-200, 200) * np.atleast_3d(window.signs),
+    "plain_steps": _steps,
+    # Of format 1:
+    "per_patch": lambda window, groups: _patches(window, groups).clip(-10, 10),
+    "per_step": lambda window, groups: _steps(window, groups).clip(-10, 10),
 }
 """The ways to put named inputs into the one array that an input layer takes."""
-
-OUTPUTS: dict[str, Callable[[Inputs, Float32s], Floats]] = {
-    "scaled_values": lambda inputs, outputs: inputs.centre + inputs.scale * outputs,
-}
-"""The ways to read a graph's outputs."""

@@ -1,12 +1,37 @@
 """Running statistics of every series in a flat array. Each position sees its own series' past, and nothing else."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..data.arrays import Floats, Ints, lagged, ranges, ratio
 
 _CELLS_AT_ONCE = 1 << 20
+_VALUES_AT_ONCE = 250_000
+
+
+class Part(NamedTuple):
+    """Some neighbouring series of a flat array."""
+
+    series: Ints
+    cut: slice
+    offsets: Ints
+    """Within the cut."""
+
+
+def in_parts(offsets: Ints, function: Callable[[Part], Sequence[NDArray[Any]]]) -> list[NDArray[Any]]:
+    """Arrays with a row for each value, made by `function` a part at a time, to keep its temporary arrays small."""
+    arrays: list[NDArray[Any]] = []
+    edges = np.flatnonzero(np.diff(offsets[:-1] // _VALUES_AT_ONCE)) + 1
+    for series in np.split(np.arange(len(offsets) - 1), edges):
+        own = offsets[series[0] : series[-1] + 2]
+        parts = function(Part(series, slice(own[0], own[-1]), own - own[0]))
+        arrays = arrays or [np.empty((offsets[-1], *each.shape[1:]), each.dtype) for each in parts]
+        for array, part in zip(arrays, parts, strict=True):
+            array[own[0] : own[-1]] = part
+    return arrays
 
 
 def running_sum(values: Floats, offsets: Ints, stride: int = 1, decay: float = 1.0) -> Floats:
@@ -14,14 +39,18 @@ def running_sum(values: Floats, offsets: Ints, stride: int = 1, decay: float = 1
 
     The values 1, 2, 3, 4 give 1, 3, 6, 10; with a stride of 2, they give 1, 2, 4, 6; with a decay of 0.5, 1, 2.5, ...
     """
-    sums = np.empty(len(values))
     lengths = np.diff(offsets)
+    if len(values) and lengths.min() == lengths.max():  # The values are a table already.
+        whole = np.pad(values.reshape(len(lengths), -1).astype(np.float64), [(0, 0), (0, -lengths[0] % stride)])
+        padded = accumulated(whole.reshape(len(lengths), -1, stride), decay).reshape(whole.shape)
+        return np.asarray(padded[:, : lengths[0]].ravel())
+    sums = np.empty(len(values))
     for rows, width in _similar_lengths(lengths):
         width += -width % stride
         flat, cells = ranges(offsets[rows], lengths[rows]), np.arange(width) < lengths[rows, None]
         table = np.zeros((len(rows), width))
         table[cells] = values[flat]
-        sums[flat] = _accumulated(table.reshape(len(rows), -1, stride), decay).reshape(len(rows), width)[cells]
+        sums[flat] = accumulated(table.reshape(len(rows), -1, stride), decay).reshape(len(rows), width)[cells]
     return sums
 
 
@@ -43,6 +72,12 @@ def trailing_mean(values: Floats, offsets: Ints, span: int) -> Floats:
     return ratio(trailing_sum(np.where(seen, values, 0)), trailing_sum(seen.astype(np.float64)))
 
 
+def typical_size(values: Floats, offsets: Ints) -> Floats:
+    """The running geometric mean of the sizes that are not zero, which one wild value hardly moves."""
+    sizes = np.abs(values)
+    return np.exp(running_mean(np.log(np.where(sizes > 0, sizes, np.nan)), offsets))
+
+
 def latest(values: Floats, offsets: Ints, stride: int = 1) -> Floats:
     """Each gap filled with the latest value a whole number of strides before it, where there is one."""
     gaps = np.isnan(values)
@@ -54,7 +89,8 @@ def latest(values: Floats, offsets: Ints, stride: int = 1) -> Floats:
     return np.where(source >= np.repeat(offsets[:-1], np.diff(offsets)), values[source], np.nan)
 
 
-def _accumulated(table: Floats, decay: float) -> Floats:
+def accumulated(table: Floats, decay: float) -> Floats:
+    """Running sums along the second axis, each term `decay` times the next. The table may be overwritten."""
     if decay == 1:
         return np.cumsum(table, axis=1)
     lag = 1

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..data.panel import Panel
+from .typos import without_typos
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,10 +19,15 @@ class Scales:
 
     @classmethod
     def fit(cls, training: Panel) -> "Scales":
-        """For the values -8, 0, 2 and 5, lowest is -8 and highest 5. Sizes leave out signs and zeros: 2 and 8."""
-        lowest, highest = training.extremes(training.values)
-        smallest, largest = training.extremes(np.where(training.values == 0, np.nan, np.abs(training.values)))
-        columns = {"lowest": lowest, "highest": highest, "smallest_size": smallest, "largest_size": largest}
+        """For the values -8, 0, 2 and 5, lowest is -8 and highest 5. Sizes leave out signs and zeros: 2 and 8.
+
+        The columns that start with "mended_" are the same without typos. Only models of format 1 read the others.
+        """
+        columns = {}
+        for prefix, values in (("", training.values), ("mended_", without_typos(training, training.lengths))):
+            sizes = np.where(values == 0, np.nan, np.abs(values))
+            columns[f"{prefix}lowest"], columns[f"{prefix}highest"] = training.extremes(values)
+            columns[f"{prefix}smallest_size"], columns[f"{prefix}largest_size"] = training.extremes(sizes)
         return cls(tuple(training.ids), columns)
 
     def over(self, fresh: "Scales") -> "Scales":
@@ -35,7 +41,8 @@ class Scales:
         new, gaps = fresh.columns, np.full(len(self.ids), np.nan)
         # Row -1 picks the NaN that is appended here, and NaN overlaps with nothing.
         old = {name: np.append(self.columns.get(name, gaps), np.nan)[rows] for name in new}
-        known = (old["smallest_size"] <= new["largest_size"]) & (new["smallest_size"] <= old["largest_size"])
+        smallest, largest = "mended_smallest_size", "mended_largest_size"
+        known = (old[smallest] <= new[largest]) & (new[smallest] <= old[largest])
         return Scales(fresh.ids, {name: np.where(known & ~np.isnan(old[name]), old[name], new[name]) for name in new})
 
     @cached_property

@@ -17,6 +17,9 @@ _MOST_GROWTH = 20
 class Transform:
     """Leaves the values as they are. Each method's `series` says whose values it is given, and broadcasts to them."""
 
+    bend = 0
+    """1 if `undone` grows exponentially, so that the mean of the values is not that of their transforms."""
+
     def __init__(self, scales: Scales) -> None:
         self._scales = scales.columns
 
@@ -39,14 +42,9 @@ class Transform:
         """A window's scale as a share of its level: about 0.05 for changes of 5 around 100."""
         return ratio(scale, np.abs(centre) + scale, 1)
 
-    def smape_weights(self, centre: Floats, scale: Floats, targets: Floats) -> tuple[Floats, Floats]:
-        """What an error of one scaled unit adds to sMAPE, as a factor for each window and one for each target.
-
-        sMAPE divides by the sizes of the actual and the forecast. The centre stands in for the forecast.
-        """
-        level = ratio(centre, scale, 0)
-        of_window = 1 / (2 * np.abs(level) + 1)
-        return of_window, 1 / (of_window * (np.abs(targets + level) + np.abs(level) + 0.1))
+    def whole(self, centre: Floats) -> Floats:
+        """What a small change in proportion is a share of: a rise of 1% near 500 is 0.01 times 500."""
+        return np.abs(centre)
 
 
 class Logarithm(Transform):
@@ -55,6 +53,9 @@ class Logarithm(Transform):
     The unit is a quarter of the series' smallest size. From there up asinh is as good as a logarithm, and unlike one
     it still takes a later zero or negative value.
     """
+
+    bend = 1
+    _smallest = "mended_smallest_size"
 
     def applied(self, values: Floats, series: Ints) -> Floats:
         return np.asarray(np.arcsinh(values / self._units(series)))
@@ -75,11 +76,17 @@ class Logarithm(Transform):
     def relative_scale(self, centre: Floats, scale: Floats) -> Floats:
         return scale
 
-    def smape_weights(self, centre: Floats, scale: Floats, targets: Floats) -> tuple[Floats, Floats]:
-        return scale, np.ones(1)
+    def whole(self, centre: Floats) -> Floats:
+        return np.ones_like(centre)
 
     def _units(self, series: Ints) -> Floats:
-        return np.nan_to_num(self._scales["smallest_size"][series] / 4, nan=1)
+        return np.nan_to_num(self._scales[self._smallest][series] / 4, nan=1)
 
 
-TRANSFORMS: dict[str, type[Transform]] = {"none": Transform, "log": Logarithm}
+class Format1Logarithm(Logarithm):
+    """Even a typo can set its unit."""
+
+    _smallest = "smallest_size"
+
+
+TRANSFORMS: dict[str, type[Transform]] = {"none": Transform, "robust_log": Logarithm, "log": Format1Logarithm}

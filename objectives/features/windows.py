@@ -1,60 +1,141 @@
-"""The window that a network reads, with its centre and scale. Scaling is done in float64, before JAX's float32.
+"""The values that a network reads at some origins, and the steps that it forecasts from them.
 
-Saved models refer to the names in `FRAMES`, so a name never changes its meaning.
+Steps count from the origin: with a window of 8 and a horizon of 3, the steps -8 to -1 are read, and 0 to 2 forecast.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..data.arrays import Floats, ratio
-from .history import Context
+from ..data.arrays import Float32s, Floats, Ints
+from .history import History
+
+_MOST_VALUES_PER_STEP = 24
+_STEPS_WITHOUT_SEASON = 4
+_ONE = np.float32(1)
 
 
-class Window:
-    """The values that end `shift` steps after each origin of a context. Only a recursive network shifts its window.
+@dataclass(frozen=True, eq=False)
+class Window(ABC):
+    """Every array has a row for each origin. Each kind of window has its own centre and scale.
 
-    `behind` and `ahead` are the columns of the context's timelines that it covers, and that are forecast from it.
+    Each part is worked out when a named input first asks for it, so a network pays only for the inputs that it reads.
     """
 
-    def __init__(self, context: Context, frame: str, patch: int, steps: int, shift: int) -> None:
-        self.context, self.patch, self.steps, self.shift = context, patch, steps, shift
-        self.length, self.season, self.past = context.window, context.history.panel.season, context.summaries
-        self.behind = slice(shift, shift + self.length)
-        self.ahead = slice(self.behind.stop, self.behind.stop + steps)
-        self.values = context.values[:, self.behind]
-        self.centre, self.scale = FRAMES[frame](self)
-        self.shrink = ratio(np.ones(1), self.scale, 0)
-        """1 / scale. After a flat history the scale is 0, and so is this."""
+    history: History
+    series: Ints
+    origins: Ints
+    length: int
+    patch: int
+    steps: Ints
+    """The steps to forecast, as (origins, steps), or as one row for all."""
+    shift: int = 0
+    """How many steps a recursive network has gone past the origin. Its window moves on, and its summaries stay."""
+    fed: Floats | None = None
+    """The window that has moved on, which ends with the network's own forecasts."""
+    signs: Float32s | np.float32 = _ONE
+    """In training, a column with -1 for each window that is turned upside down."""
+    own: Float32s | np.float32 = _ONE
+    """In training, a column with 0 for each window that is told no category, calendar or regressor."""
+
+    @property
+    @abstractmethod
+    def centre(self) -> Floats: ...
+
+    @property
+    @abstractmethod
+    def scale(self) -> Floats:
+        """A network reads `(value - centre) / scale`. The centre is taken off in float64, before JAX's float32."""
+
+    @property
+    @abstractmethod
+    def values(self) -> Floats:
+        """The window, transformed but not yet scaled. NaN is a gap."""
+
+    @property
+    @abstractmethod
+    def last(self) -> Floats:
+        """The latest value that is no gap."""
 
     @cached_property
-    def changes(self) -> Floats:
-        changes = np.full_like(self.values, np.nan)
-        np.subtract(self.values[:, 1:], self.values[:, :-1], out=changes[:, 1:])
-        return changes
+    def now(self) -> Ints:
+        """Where the last step before the origin lies in the panel's flat arrays, as a column."""
+        return (self.history.source.offsets[self.series] + self.origins - 1)[:, None]
 
     @cached_property
-    def scaled(self) -> Floats:
-        return (self.values - self.centre) * self.shrink
+    def behind(self) -> Ints:
+        """The window's steps, as one row."""
+        return np.arange(self.shift - self.length, self.shift)[None]
 
-    def last_season_mean(self, rows: Floats, otherwise: Floats | float = 0) -> Floats:
-        return row_means(rows[:, -self.season :], otherwise)
+    @cached_property
+    def leads(self) -> Float32s:
+        """How far each step lies past the window, from 1."""
+        return (self.steps - self.shift + 1).astype(np.float32)
 
-    def patches(self, rows: Floats) -> Floats:
+    def at(self, array: Floats, steps: Ints) -> Floats:
+        """An array's values at these steps; NaN outside the series."""
+        found, positions = array.take(self.now + 1 + steps, axis=0, mode="clip"), self.origins[:, None] + steps
+        found[(positions < 0) | (positions >= self.history.source.lengths[self.series, None])] = np.nan
+        return found
+
+    def if_own(self, features: Floats) -> Floats:
+        """These features of (origins, positions, features), as zeros in the windows that are not to be told them."""
+        return features * np.atleast_3d(self.own)
+
+    def calendar(self, steps: Ints) -> Float32s:
+        """The calendar's inputs at these steps, as (origins, steps, inputs)."""
+        panel = self.history.source
+        return self.history.encoding.calendar_inputs(panel, (panel.starts[self.series] + self.origins)[:, None] + steps)
+
+    def category(self) -> Float32s:
+        """The flags of each series' category, as (origins, 1, flags)."""
+        return self.history.encoding.category_inputs(self.history.categories[self.series])[:, None]
+
+    def bounds(self, lowest: str, highest: str) -> tuple[Floats, Floats]:
+        """Two columns of the series' scales, transformed."""
+        history, series = self.history, self.series[:, None]
+        low, high = (history.scales.columns[name][series] for name in (lowest, highest))
+        return history.transform.applied(low, series), history.transform.applied(high, series)
+
+    def patches(self, rows: NDArray[Any]) -> NDArray[Any]:
         """Rows as long as the window, cut into what each LSTM step reads: 1 2 3 4 5 becomes (0 1) (2 3) (4 5)."""
         short = -self.length % self.patch
         return (np.pad(rows, [(0, 0), (short, 0)]) if short else rows).reshape(len(rows), -1, self.patch)
 
-    def season_ago(self, rows: Floats) -> Floats:
-        """For each step ahead, the rows' latest value at the same place in the season, or 0 if they are too short."""
-        positions = self.length - self.season + np.arange(self.steps) % self.season
-        return np.where(positions >= 0, rows[:, positions.clip(0)], 0)
 
-    def profile(self, name: str, columns: slice) -> Floats:
-        """One of the context's seasonal profiles, scaled, and repeated over these columns of the timeline."""
-        places = (np.arange(columns.start, columns.stop) - self.length) % self.season
-        return np.asarray((self.context.profiles[name] * self.shrink).take(places, axis=1))
+Features: TypeAlias = list[NDArray[Any]]
+"""Arrays of (origins, positions, features). The positions are the window's patches or the steps ahead.
+
+An array without the last axis is one feature, and one with a single position holds for them all. NaN is read as zero.
+"""
+Input = TypeVar("Input", bound=Callable[[Any], Features])
+
+
+class NamedInputs(dict[str, Callable[[Any], Features]]):
+    """Functions of a window, by name. A saved model lists the ones that it reads, so a name never changes its meaning.
+
+    To improve an input, add a function with a new name, and leave the old one for the models that were trained on it.
+    """
+
+    def add(self, function: Input) -> Input:
+        self[function.__name__] = function
+        return function
+
+
+def patch_size(window: int, season: int) -> int:
+    """How many values one LSTM step reads. It is several times as fast as one value a step, and no less accurate.
+
+    It is the largest whole part of a season that is shorter than the window: of monthly data, 12 values in a window of
+    24, and 6 in a window of 12. Where the season has no such part, it is a quarter of the window. Models of format 1
+    do not say their patch, and rely on this rule.
+    """
+    parts = [size for size in range(2, min(window, _MOST_VALUES_PER_STEP + 1)) if season % size == 0]
+    return max(parts, default=min(-(-window // _STEPS_WITHOUT_SEASON), _MOST_VALUES_PER_STEP))
 
 
 def row_means(rows: Floats, otherwise: Floats | float = 0) -> Floats:
@@ -62,30 +143,3 @@ def row_means(rows: Floats, otherwise: Floats | float = 0) -> Floats:
     seen = ~np.isnan(rows)
     counts = seen.sum(axis=1, keepdims=True)
     return np.where(counts > 0, np.where(seen, rows, 0).sum(axis=1, keepdims=True) / counts.clip(1), otherwise)
-
-
-def _by_window(window: Window) -> tuple[Floats, Floats]:
-    """The last season's mean, and three typical changes: 2.5 of the window's own, and 0.5 of the whole past's."""
-    centre, volatility = window.last_season_mean(window.values, window.past["last"]), window.past["volatility"]
-    return centre, 2.5 * row_means(np.abs(window.changes), volatility) + 0.5 * volatility
-
-
-def _by_history(window: Window) -> tuple[Floats, Floats]:
-    """The last season's mean, and three typical changes of the whole past."""
-    return window.last_season_mean(window.values, window.past["last"]), 3 * window.past["volatility"]
-
-
-def _by_bounds(window: Window) -> tuple[Floats, Floats]:
-    """The series' lowest training value becomes 0, and its highest 1."""
-    history, series = window.context.history, window.context.series[:, None]
-    bounds = (history.scales.columns[name][series] for name in ("lowest", "highest"))
-    low, high = (history.transform.applied(bound, series) for bound in bounds)
-    return low, high - low
-
-
-FRAMES: dict[str, Callable[[Window], tuple[Floats, Floats]]] = {
-    "window": _by_window,
-    "history": _by_history,
-    "bounds": _by_bounds,
-}
-"""The ways to give each window a centre and a scale. A network reads `(value - centre) / scale`."""

@@ -9,9 +9,16 @@ import numpy as np
 from lstmsweep.search_spaces import ARCHITECTURES, Network
 
 from ..data.arrays import Float32s
+from ..data.protocol import PROBABILITIES
 from ..features.layout import Inputs
 from .fitted import Graph
 from .keras_backend import keras
+
+_WIDTH = 32
+_GUIDE_GAIN = 0.2
+"""Guides can be large, so their weights must move in small steps."""
+_DENSE: dict[str, Any] = {"kernel_initializer": "zeros"}
+"""Keras's initialisers take longer to compile than a network does to train, so `initial_weights` stands in."""
 
 
 @dataclass(frozen=True)
@@ -22,35 +29,53 @@ class Shape(Graph):
     depth: int
     units: int
     dropout: float
-    steps: int
+    patches: int
     features: int
-    outputs: int
+    summaries: int
     guides: int
+    cues: int
 
     @classmethod
     def of(cls, network: Network, inputs: Inputs) -> "Shape":
         bidirectional = ARCHITECTURES[network.architecture].bidirectional
-        sizes = (*inputs.arrays["sequence"].shape[1:], *inputs.arrays["guides"].shape[1:])
+        sizes = (*inputs["sequence"].shape[1:], *(inputs[name].shape[-1] for name in ("summaries", "guides", "cues")))
         return cls(bidirectional, network.depth, network.units, network.dropout, *sizes)
 
     def build(self) -> Any:
-        """The LSTM's last state gives a value for each output, and a weight for each guide."""
+        """The LSTM reads the window, and the decoder forecasts any number of steps from its last state."""
         layers = keras.layers
-        # Keras's initialisers take longer to compile than a network does to train, so `initial_weights` stands in.
-        dense: dict[str, Any] = {"kernel_initializer": "zeros"}
         # Programs pass their own seeds. A random seed here would make each program differ from its cached copy.
-        recurrent = dense | {"recurrent_initializer": "zeros", "unit_forget_bias": False, "seed": 0}
-        sequence = keras.Input((self.steps, self.features), name="sequence")
-        guides = keras.Input((self.outputs, self.guides), name="guides")
+        recurrent = _DENSE | {"recurrent_initializer": "zeros", "unit_forget_bias": False, "seed": 0}
+        sequence = keras.Input((self.patches, self.features), name="sequence")
+        summaries = keras.Input((self.summaries,), name="summaries")
+        guides = keras.Input((None, self.guides), name="guides")
+        cues = keras.Input((None, self.cues), name="cues")
         state = sequence
         for layer in range(self.depth):
             lstm = layers.LSTM(self.units, return_sequences=layer < self.depth - 1, **recurrent)
             state = (layers.Bidirectional(lstm) if self.bidirectional else lstm)(state)
             if self.dropout:
                 state = layers.Dropout(self.dropout, seed=0)(state)
-        own = layers.Dense(self.outputs, name="output", **dense)(state)
-        guided = layers.Dot(axes=(2, 1))([guides, layers.Dense(self.guides, name="output_guides", **dense)(state)])
-        return keras.Model([sequence, guides], layers.Add()([own, guided]))
+        outputs = _decoder(layers.Concatenate()([state, summaries]), guides, cues)
+        return keras.Model([sequence, summaries, guides, cues], outputs)
+
+
+def _decoder(state: Any, guides: Any, cues: Any) -> Any:
+    """One small network, shared by all steps, which weighs the guides of each. `decoded` says what its outputs mean."""
+    layers, count = keras.layers, guides.shape[-1]
+    state = layers.Dense(2 * _WIDTH, "relu", name="reading", **_DENSE)(state)
+    origin = layers.Reshape((1, _WIDTH))(layers.Dense(_WIDTH, name="origin", **_DENSE)(state))
+    step = layers.Concatenate()([layers.Activation("softsign")(guides), cues])
+    hidden = layers.ReLU()(layers.Add()([origin, layers.Dense(_WIDTH, use_bias=False, name="step", **_DENSE)(step)]))
+    hidden = layers.Add()([hidden, layers.Dense(_WIDTH, "relu", name="mix", **_DENSE)(hidden)])
+
+    weights = layers.Dense(count, use_bias=False, name="output_weights", **_DENSE)(hidden)
+    weights = layers.Add()([weights, layers.Dense(count, name="output_plain", **_DENSE)(cues)])
+    # The mean over the guides, times their number, is their weighted sum in stock layers.
+    guided = layers.GlobalAveragePooling1D("channels_first", keepdims=True)(layers.Multiply()([guides, weights]))
+    guided = layers.Rescaling(count * _GUIDE_GAIN)(guided)
+    own = layers.Dense(len(PROBABILITIES) + 1, name="output", **_DENSE)(hidden)
+    return layers.Concatenate()([guided, own])
 
 
 @lru_cache(maxsize=32)
@@ -61,7 +86,7 @@ def skeleton(graph: Graph) -> Any:
 
 
 def initial_weights(shape: Shape, random: np.random.Generator) -> Float32s:
-    """Keras's default initialisation, with the output near zero so that an untrained network forecasts the centre."""
+    """Keras's default initialisation, with the output near zero so that an untrained network forecasts the base."""
     weights = []
     for variable in skeleton(shape).trainable_variables:
         size, is_output = variable.shape, "output" in variable.path
@@ -71,8 +96,15 @@ def initial_weights(shape: Shape, random: np.random.Generator) -> Float32s:
         elif variable.name == "kernel":
             weights.append(random.uniform(-1, 1, size) * np.sqrt(6 / sum(size)) * (0.05 if is_output else 1))
         else:  # A bias. Of an LSTM's four gates, the second is the forget gate, which starts open.
-            weights.append(np.zeros(size) if is_output else np.repeat([0.0, 1.0, 0.0, 0.0], shape.units))
+            weights.append(np.repeat([0.0, 1.0, 0.0, 0.0], shape.units) if "lstm" in variable.path else np.zeros(size))
     return np.concatenate([each.ravel() for each in weights], dtype=np.float32)
+
+
+def decay_shares(shape: Shape) -> Float32s:
+    """How much weight decay each weight takes. Under much of it, a network is a plain weighted sum of its guides."""
+    variables = skeleton(shape).trainable_variables
+    shares = [0.02 if "plain" in each.path or each.path == "output/bias" else 1 for each in variables]
+    return np.repeat(np.array(shares, np.float32), [np.prod(each.shape) for each in variables])
 
 
 def unflattened(graph: Graph, weights: Any) -> list[Any]:

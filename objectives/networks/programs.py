@@ -11,10 +11,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..features.examples import Targets
+from ..features.history import History
 from ..features.layout import Layout
 from .fitted import Graph
 from .keras_backend import compiled, jax
 from .keras_model import Shape, skeleton, unflattened
+from .loss import loss
 
 jnp = jax.numpy
 
@@ -22,11 +25,13 @@ ADAMW = {"beta_1": 0.9, "beta_2": 0.999, "epsilon": 1e-7, "global_clipnorm": 1.0
 AVERAGE_DECAY = 0.997
 _PROGRAMS_KEPT = 24
 _VALUES_PER_CUT = 1_200_000
+_VALUES_PER_REGRESSOR = 50
+"""What a known regressor adds to the cost of a window, whose regression looks far back."""
 
 
-def windows_per_cut(layout: Layout) -> int:
+def windows_per_cut(layout: Layout, history: History) -> int:
     """The most windows to cut from a history at once. The longer they are the fewer, which bounds a worker's memory."""
-    return _VALUES_PER_CUT // max(layout.window, layout.steps)
+    return _VALUES_PER_CUT // max(layout.window, history.season, _VALUES_PER_REGRESSOR * len(history.encoding.known))
 
 
 class State(NamedTuple):
@@ -48,9 +53,7 @@ class Batches(NamedTuple):
     """Arrays that start with (lanes, batches, batch size)."""
 
     inputs: dict[str, Any]
-    targets: Any
-    importance: Any
-    """The weight of each target in the loss; zero for a gap or padding."""
+    targets: Targets
     noise: Any
     """Seeds for dropout, as (lanes, batches, layers, 2)."""
 
@@ -58,6 +61,7 @@ class Batches(NamedTuple):
 class Rates(NamedTuple):
     learning: Any
     weight_decay: Any
+    """For each weight."""
 
 
 class Program:
@@ -88,12 +92,12 @@ class Program:
 
 
 @lru_cache(maxsize=_PROGRAMS_KEPT)
-def trainer(shape: Shape, power: int, lanes: int, batch_size: int) -> Program:
-    """(state, batches, how many of them to take, rates) → state. Errors count to this `power`.
+def trainer(shape: Shape, squared: bool, lanes: int, batch_size: int) -> Program:
+    """(state, batches, how many of them to take, rates) → state. `squared` says whether the metric rewards the mean.
 
     `batch_size` only keys the cache, so that a search over many batch sizes cannot pile them all up in one `Program`.
     """
-    return Program(partial(_train, shape, power), lanes)
+    return Program(partial(_train, shape, squared), lanes)
 
 
 @lru_cache(maxsize=_PROGRAMS_KEPT)
@@ -112,10 +116,10 @@ def _outputs(graph: Graph, weights: Any, inputs: dict[str, Any], noise: Any, tra
     return model.stateless_call(unflattened(graph, weights), seeds, arrays, training=training)[0]
 
 
-def _train(shape: Shape, power: int, state: State, batches: Batches, count: Any, rates: Rates) -> Any:
+def _train(shape: Shape, squared: bool, state: State, batches: Batches, count: Any, rates: Rates) -> Any:
     def error(weights: Any, batch: Batches) -> Any:
         outputs = _outputs(shape, weights, batch.inputs, batch.noise, training=True)
-        return jnp.mean(batch.importance * jnp.abs(outputs - batch.targets) ** power)
+        return loss(outputs, batch.targets, squared)
 
     def step(index: Any, state: State) -> State:
         batch = jax.tree.map(lambda array: jax.lax.dynamic_index_in_dim(array, index, keepdims=False), batches)

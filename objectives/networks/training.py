@@ -1,28 +1,29 @@
 """Train the networks of one config on a history."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from lstmsweep.search_spaces import METRICS, Network, Scope, derived_seed
 
-from ..data.arrays import Floats, Ints
-from ..features.examples import Examples, KeptExamples, examples_at
-from ..features.history import Context, History
-from ..features.layout import Inputs, Layout
+from ..data.arrays import Floats
+from ..features.generated import generated_share
+from ..features.history import History
+from ..features.layout import Layout
 from ..features.sampling import Sampler
-from .batching import Batcher
+from .batching import Batcher, Source
 from .fitted import FittedNetwork
-from .keras_model import Shape, initial_weights
+from .keras_model import Shape, decay_shares, initial_weights
 from .programs import Rates, State, trainer, windows_per_cut
 
+_WEIGHT_DECAY = 0.1
 _WINDOWS_PER_CALL = 3200
 _WINDOWS_PER_LANE = 64
 """What a call takes of each network, where several run side by side."""
-_MOST_INPUTS_KEPT = 12_000_000
-"""The most numbers that windows prepared ahead may hold: 48 MB."""
+_MOST_GENERATED_WITH_PAST_REGRESSORS = 0.5
+"""Only real windows teach what a past regressor foretells."""
 
 
 class Trained(NamedTuple):
@@ -32,16 +33,25 @@ class Trained(NamedTuple):
 
 
 class Learner:
-    """Trains a network for each of a scope's groups. It may train on every value of `history`."""
+    """Trains a network for each of a scope's groups, on the targets of `history` and of the `generated` series.
 
-    def __init__(self, network: Network, layout: Layout, scope: Scope, history: History) -> None:
-        self._network, self._layout, self._scope, self.history = network, layout, scope, history
-        self._groups = history.panel.groups(scope)
-        self._windows_at_once = min(_WINDOWS_PER_CALL, windows_per_cut(layout))
+    Without generated series it is the plain training of the papers, with no flips or jitter either.
+    """
+
+    def __init__(
+        self, network: Network, layout: Layout, scope: Scope, history: History, generated: History | None
+    ) -> None:
+        self._network, self._layout, self._scope = network, layout, scope
+        self.history, self._generated = history, generated
+        self._groups = history.source.groups(scope)
 
     @cached_property
     def shape(self) -> Shape:
-        return Shape.of(self._network, self._one_window)
+        """Any window shows the sizes of the inputs."""
+        series, one = np.array([self.history.source.lengths.argmax()]), np.ones(1, np.int64)
+        return Shape.of(
+            self._network, self._layout.inputs(self._layout.window_at(self.history, series, one, one[None]))
+        )
 
     def train(self, seed: int, epochs: Sequence[int]) -> Iterator[Trained]:
         """The networks, as many at a time as the scope has lanes, with a snapshot after each of the ascending `epochs`.
@@ -52,53 +62,36 @@ class Learner:
         for first in range(0, len(keys), lanes):
             yield self._train_lanes(keys[first : first + lanes], seed, epochs)
 
+    def batcher(self, keys: Sequence[str], randoms: Sequence[np.random.Generator]) -> Batcher:
+        network, history, generated, lanes = self._network, self.history, self._generated, self._scope.lanes
+        style = {"recursive": self._layout.steps < history.horizon, "flips": generated is not None}
+        samplers = [Sampler(history, self._groups[key], real=True, **style) for key in keys]
+        sources, shares = [Source(history, METRICS[network.loss], samplers)], np.zeros(len(keys))
+        if generated and (shared := Sampler(generated, np.arange(len(generated.source)), real=False, **style)).windows:
+            sources.append(Source(generated, METRICS["mase"], [shared] * len(keys)))
+            most = _MOST_GENERATED_WITH_PAST_REGRESSORS if history.encoding.past else self._scope.most_generated
+            shares = np.array([min(generated_share(each.windows, history.horizon), most) for each in samplers])
+        room = _WINDOWS_PER_LANE if lanes > 1 else min(_WINDOWS_PER_CALL, windows_per_cut(self._layout, history))
+        room = max(1, room // network.batch_size) * network.batch_size
+        return Batcher(network, self._layout, sources, shares, randoms, lanes, room)
+
     def _train_lanes(self, keys: tuple[str, ...], seed: int, epochs: Sequence[int]) -> Trained:
         network, history, lanes = self._network, self.history, self._scope.lanes
-        # Each network has three random streams of its own: for its windows, its first weights, and its noise.
-        for_windows, for_weights, for_noise = (
-            [np.random.default_rng([derived_seed(seed, key), stream]) for key in keys] for stream in range(3)
-        )
-        draws = self._scope.batches_per_epoch and self._scope.batches_per_epoch * network.batch_size
-        samplers = [
-            Sampler(history, self._groups[key], draws, each) for key, each in zip(keys, for_windows, strict=True)
-        ]
-        batcher = Batcher(network, history, lanes, self._examples(samplers, epochs[-1]))
-        program = trainer(self.shape, METRICS[network.loss].power, lanes, network.batch_size)
+        program = trainer(self.shape, METRICS[network.loss].power == 2, lanes, network.batch_size)
+        randoms = [np.random.default_rng(derived_seed(seed, key)) for key in keys]
+        weights = [initial_weights(self.shape, each) for each in randoms]
+        state = State.initial(np.pad(weights, [(0, lanes - len(keys)), (0, 0)]))
+        decays = np.tile(_WEIGHT_DECAY * decay_shares(self.shape), (lanes, 1))
+        rates = Rates(np.full(lanes, network.learning_rate, np.float32), decays)
 
-        idle = (0, lanes - len(keys))
-        state = State.initial(np.pad([initial_weights(self.shape, each) for each in for_weights], [idle, (0, 0)]))
-        decays = np.pad([_weight_decay(each.windows) for each in samplers], idle)
-        rates = Rates(np.full(lanes, network.learning_rate, np.float32), decays.astype(np.float32))
-
-        room = _WINDOWS_PER_LANE if lanes > 1 else self._windows_at_once
-        room = max(1, room // network.batch_size) * network.batch_size
-        sizes, snapshots = np.array([each.per_epoch for each in samplers]), []
+        batcher, snapshots = self.batcher(keys, randoms), []
+        sizes = np.array([each.windows for each in batcher.sources[0].samplers])
+        if self._scope.batches_per_epoch:
+            sizes = self._scope.batches_per_epoch * network.batch_size * (sizes > 0)
         for epoch in range(1, epochs[-1] + 1):
-            drawn = [each.epoch() for each in samplers]
-            for first in range(0, sizes.max(), room):
-                part = [(series[first : first + room], origins[first : first + room]) for series, origins in drawn]
-                state = program(state, *batcher.batches(part, room, for_noise), rates)
+            for first in range(0, sizes.max(), batcher.room):
+                state = program(state, *batcher.batches((sizes - first).clip(0, batcher.room)), rates)
             if epoch in epochs:
                 snapshots.append(np.asarray(state.average)[: len(keys)])
         fitted = FittedNetwork(self.shape, self._layout, history.encoding, history.scales, keys, np.stack(snapshots))
         return Trained(fitted, np.ceil(sizes / network.batch_size))
-
-    def _examples(self, samplers: Sequence[Sampler], epochs: int) -> Callable[[Ints, Ints], Examples]:
-        """Where examples come from. All are prepared ahead if they fit in memory, and will be drawn more than once."""
-        windows, drawn = sum(each.windows for each in samplers), epochs * sum(each.per_epoch for each in samplers)
-        fitting = _MOST_INPUTS_KEPT // sum(array.size for array in self._one_window.arrays.values())
-        if not 0 < windows < min(drawn, fitting):
-            return partial(examples_at, self._layout, self.history)
-        series, origins = (np.concatenate(each) for each in zip(*(each.every_window for each in samplers), strict=True))
-        return KeptExamples(self._layout, self.history, series, origins, self._windows_at_once)
-
-    @cached_property
-    def _one_window(self) -> Inputs:
-        """Any window shows the sizes of the inputs."""
-        layout, series = self._layout, np.array([self.history.panel.lengths.argmax()])
-        return layout.inputs(Context(self.history, series, np.ones(1, np.int64), layout.window, layout.steps))
-
-
-def _weight_decay(windows: int) -> float:
-    """From 2 for up to 750 windows down to 0.1 for 15,000: the fewer, the sooner a network learns them by heart."""
-    return min(max(0.1, 1500 / max(windows, 1)), 2)

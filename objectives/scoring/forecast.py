@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..data.arrays import Flags, Floats, Ints
+from ..data.protocol import PROBABILITIES
 
 DEFAULT_LEVELS = (80.0, 95.0)
-PROBABILITIES = (0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975)
-"""The quantiles that a network gives. Any other is interpolated."""
 
 
 @dataclass(frozen=True, eq=False)

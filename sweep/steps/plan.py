@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lstmsweep.objectives import BASELINES, DEFAULT_FOLDS, Panel, StudyProtocol, default_baselines
+from lstmsweep.objectives import BASELINES, DEFAULT_FOLDS, Panel, StudyProtocol, default_baselines, short_season
 from lstmsweep.search_spaces import (
     DEFAULT_TRIALS,
     SCOPES,
@@ -70,7 +70,7 @@ def _space(training: Panel, protocol: StudyProtocol, options: RunOptions, grid: 
     networks = len(set(map(SCOPES[protocol.scope].key, training.ids[trained], training.categories[trained])))
     defaults = default_space(
         horizon=protocol.horizon,
-        season=training.season,
+        season=short_season(training.season),
         length=int(np.median(training.lengths[trained])),
         values=int(np.sum(~np.isnan(training.values))) // networks,
         positive=not np.any(training.values <= 0),

@@ -13,9 +13,14 @@ def test_default_windows_are_whole_seasons_and_fit_the_series():
     assert max(defaults(horizon=18, season=12, length=30).values["window"]) == 30
 
 
-def test_a_long_season_is_read_once_at_most():
-    assert defaults(horizon=24, season=168, length=10**6).values["window"] == (336, 672, 1008)
-    assert defaults(horizon=60, season=1440, length=10**6).values["window"] == (60, 180, 1440)
+def test_a_long_season_is_not_read_several_times_over():
+    assert defaults(horizon=13, season=52, length=10**6).values["window"] == (26, 52, 104)
+    assert defaults(horizon=600, season=1440, length=10**6).values["window"] == (96, 192, 384)
+
+
+def test_default_epochs_grow_with_the_data():
+    assert defaults(values=100).values["epochs"] == (4, 8, 12, 16)
+    assert defaults(values=10**7).values["epochs"] == (8, 16, 24, 32)
 
 
 def test_the_way_a_list_is_typed_changes_nothing():

@@ -1,7 +1,6 @@
 """Training amplifies rounding, so two implementations are compared over ten steps."""
 
 from dataclasses import replace
-from functools import partial
 from operator import itemgetter
 
 import numpy as np
@@ -9,8 +8,8 @@ import pytest
 from planted import panel_of, quarters, split_of
 
 from lstmsweep.objectives import NetworkJob, Regressor, StudyProtocol, Task
-from lstmsweep.objectives.features.examples import examples_at
-from lstmsweep.search_spaces import ARCHITECTURES, METRICS, SCALINGS, SCOPES, Network
+from lstmsweep.objectives.features.examples import Targets
+from lstmsweep.search_spaces import ARCHITECTURES, METRICS, SCALINGS, Network
 
 PROTOCOL = StudyProtocol(4, "4", "4")
 NETWORK = Network("single", 8, 8)
@@ -48,38 +47,36 @@ def test_networks_of_one_shape_are_compiled_once():
     task = task_of(panel_of(quarters(), 4))
     forecasts(task)
     job = NetworkJob(replace(NETWORK, learning_rate=0.003, scaling="log"), (2,), seed=1)
-    assert job.perform(task_of(panel_of(quarters(5, seed=1), 4)))["compile_seconds"] == 0
+    assert job.perform(task_of(panel_of(quarters(15, seed=1), 4)))["compile_seconds"] == 0
 
 
-def ten_batches(task, network, lanes):
-    """The shape, initial weights, and ten batches in each of so many lanes."""
-    from lstmsweep.objectives.networks.batching import Batcher
+def ten_batches(task, network):
+    """The shape, initial weights, and ten batches in each of the scope's lanes."""
     from lstmsweep.objectives.networks.keras_model import initial_weights
 
-    learner, random, size = task.learner(network), np.random.default_rng(0), 10 * NETWORK.batch_size
-    drawn = [(np.full(size, lane), random.integers(4, 30, size)) for lane in range(lanes)]
-    weights = np.stack([initial_weights(learner.shape, random) for _ in range(lanes)])
-    batcher = Batcher(network, learner.history, lanes, partial(examples_at, task.layout(network), learner.history))
-    return learner.shape, weights, *batcher.batches(drawn, size, [])
+    learner, size = task.learner(network), 10 * network.batch_size
+    randoms = np.random.default_rng(0).spawn(len(task.groups))
+    weights = np.stack([initial_weights(learner.shape, each) for each in randoms])
+    batcher = replace(learner.batcher(list(task.groups), randoms), room=size)
+    return learner.shape, weights, *batcher.batches(np.full(len(randoms), size))
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_the_compiled_loop_agrees_with_keras_over_ten_steps(architecture):
-    from lstmsweep.objectives.networks.keras_backend import keras
+    from lstmsweep.objectives.networks.keras_backend import jax, keras
     from lstmsweep.objectives.networks.keras_model import with_weights
+    from lstmsweep.objectives.networks.loss import loss
     from lstmsweep.objectives.networks.programs import ADAMW, Rates, State, trainer
 
-    task = task_of(panel_of(quarters(), 4))
-    shape, weights, batches, counts = ten_batches(task, Network(architecture, 8, 8, loss="mae"), 1)
-    ours = trainer(shape, 1, 1, 64)(
-        State.initial(weights), batches, counts, Rates(np.float32([0.01]), np.float32([0.5]))
-    )
+    shape, weights, batches, counts = ten_batches(task_of(panel_of(quarters(), 4)), Network(architecture, 8, 8))
+    rates = Rates(np.float32([0.01]), np.full_like(weights, 0.5))
+    ours = trainer(shape, False, 1, 64)(State.initial(weights), batches, counts, rates)
 
     model = with_weights(shape, weights[0])
-    model.compile(keras.optimizers.AdamW(0.01, 0.5, **ADAMW), lambda targets, outputs: abs(targets - outputs))
-    arrays = *batches.inputs.values(), batches.targets, batches.importance
-    for sequence, guides, targets, importance in zip(*(each[0] for each in arrays), strict=True):
-        model.train_on_batch([sequence, guides], targets, importance)
+    model.compile(keras.optimizers.AdamW(0.01, 0.5, **ADAMW), lambda table, found: loss(found, Targets(*table), False))
+    for index in range(10):
+        inputs, targets, _ = jax.tree.map(itemgetter((0, index)), batches)
+        model.train_on_batch([inputs[layer.name] for layer in model.inputs], np.stack(targets))
     theirs = np.concatenate([each.ravel() for each in model.get_weights()])
     assert np.abs(theirs - weights[0]).max() > 0.05
     np.testing.assert_allclose(ours.weights[0], theirs, atol=2e-4)
@@ -89,12 +86,12 @@ def test_a_network_trained_among_many_equals_the_same_one_trained_alone():
     from lstmsweep.objectives.networks.keras_backend import jax
     from lstmsweep.objectives.networks.programs import Rates, State, trainer
 
-    shape, weights, batches, counts = ten_batches(task_of(panel_of(quarters(16), 4), scope="series"), NETWORK, 16)
-    counts[3], rates = 7, np.float32([[0.01] * 16, np.linspace(0.1, 2, 16)])
-    many = trainer(shape, 1, 16, 64)(State.initial(weights), batches, counts, Rates(*rates))
+    shape, weights, batches, counts = ten_batches(task_of(panel_of(quarters(16), 4), scope="series"), NETWORK)
+    counts[3], rates = 7, Rates(np.linspace(0.008, 0.012, 16, dtype=np.float32), np.full_like(weights, 0.5))
+    arguments = State.initial(weights), batches, counts, rates
+    many = trainer(shape, False, 16, 64)(*arguments)
     for lane in ([3], [11]):
-        own = jax.tree.map(itemgetter(lane), batches)
-        alone = trainer(shape, 1, 1, 64)(State.initial(weights[lane]), own, counts[lane], Rates(*rates[:, lane]))
+        alone = trainer(shape, False, 1, 64)(*jax.tree.map(itemgetter(lane), arguments))
         assert np.abs(alone.average - weights[lane]).max() > 0.03
         np.testing.assert_allclose(many.average[lane[0]], alone.average[0], atol=2e-4)
 
@@ -105,14 +102,6 @@ def test_one_run_scores_every_epochs_value(strategy):
     curve = forecasts(task, epochs=(1, 2, 3))
     np.testing.assert_array_equal(curve[1], forecasts(task, epochs=(2,))[0])
     assert not np.array_equal(curve[1], curve[2])
-
-
-@pytest.mark.parametrize("scope", SCOPES)
-def test_preparing_the_windows_ahead_changes_no_forecast(scope, monkeypatch):
-    task = task_of(panel_of(quarters(), 4, categories=["a", "b"] * 6), scope=scope)
-    ahead = forecasts(task, epochs=(3,))
-    monkeypatch.setattr("lstmsweep.objectives.networks.training._MOST_INPUTS_KEPT", 0)
-    np.testing.assert_array_equal(forecasts(task, epochs=(3,)), ahead)
 
 
 @pytest.mark.parametrize("scaling", SCALINGS)

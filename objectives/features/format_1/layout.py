@@ -1,16 +1,15 @@
-"""What the networks of recipe 1 read. Models of format 1 list no inputs, and are given this layout, so it is frozen."""
+"""What the networks of format 1 read. Their manifests list no inputs, and are given this layout."""
 
 from lstmsweep.search_spaces import Scaling
 
-from .layout import GraphInput, Group, Layout
+from ..layout import GraphInput, Group, Layout
+from ..windows import patch_size
 
-_MOST_VALUES_PER_STEP = 24
-_STEPS_WITHOUT_SEASON = 4
 _FEWEST_FEATURES = 16
 """Narrower steps are padded with zeros, so that short windows have one shape and share one compiled program."""
 
 
-def recipe_1_layout(scaling: Scaling, window: int, season: int, steps: int) -> Layout:
+def format_1_layout(scaling: Scaling, window: int, season: int, steps: int) -> Layout:
     """The LSTM reads `sequence`, and its last state gives a weight to each of the `guides`."""
     channels, summaries, guides = ["values"], [], []
     if scaling.summaries:
@@ -25,15 +24,5 @@ def recipe_1_layout(scaling: Scaling, window: int, season: int, steps: int) -> L
         GraphInput("sequence", "per_patch", (Group(sequence, _FEWEST_FEATURES), Group(("category",)))),
         GraphInput("guides", "per_step", (Group((*guides, "regressors_ahead", "calendar_ahead"), 1),)),
     )
-    patch = _patch(window, season)
+    patch = patch_size(window, season)
     return Layout(window, patch, steps, scaling.transform, scaling.frame, graph_inputs, "scaled_values")
-
-
-def _patch(window: int, season: int) -> int:
-    """How many values one LSTM step reads. It is several times as fast as one value a step, and no less accurate.
-
-    It is the largest whole part of a season that is shorter than the window: of monthly data, 12 values in a window of
-    24, and 6 in a window of 12. Where the season has no such part, it is a quarter of the window.
-    """
-    parts = [size for size in range(2, min(window, _MOST_VALUES_PER_STEP + 1)) if season % size == 0]
-    return max(parts, default=min(-(-window // _STEPS_WITHOUT_SEASON), _MOST_VALUES_PER_STEP))

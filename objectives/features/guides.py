@@ -1,0 +1,154 @@
+"""The guides: named ways to differ from the base forecast. The network gives each a weight at each step."""
+
+import numpy as np
+
+from ..data.arrays import row_medians
+from .frames import RobustWindow
+from .windows import Features, NamedInputs
+
+GUIDES = NamedInputs()
+
+# Level and trend
+
+
+@GUIDES.add
+def other_levels(window: RobustWindow) -> Features:
+    return [(window.levels[:, [0, 1, 3]] - window.level)[:, None]]
+
+
+@GUIDES.add
+def median_level(window: RobustWindow) -> Features:
+    return [row_medians(window.adjusted)[:, None] - window.level]
+
+
+@GUIDES.add
+def ways_to_means(window: RobustWindow) -> Features:
+    return [window.to_means[:, None]]
+
+
+@GUIDES.add
+def long_drift(window: RobustWindow) -> Features:
+    """A straight line at the whole past's mean change."""
+    return [(window.history.trend.drift[window.now] * window.shrink).astype(np.float32) * window.leads]
+
+
+@GUIDES.add
+def recent_drift(window: RobustWindow) -> Features:
+    """The level's change over about a horizon, in whole seasons, fading as it goes on."""
+    history = window.history
+    lag = history.season * -(-history.horizon // history.season)
+    return [-window.scaled(window.back(history.trend.level, lag)) * np.tanh(window.leads / lag)]
+
+
+@GUIDES.add
+def growth(window: RobustWindow) -> Features:
+    """A rise in proportion to the level, for what a product's kind says before its history does."""
+    whole = window.history.transform.whole(window.centre)
+    return [np.minimum(0.5 * whole * window.shrink, 15) * window.leads / window.history.horizon]
+
+
+# The short season
+
+
+@GUIDES.add
+def main_profile(window: RobustWindow) -> Features:
+    """The profile, and the part of it that is in the base."""
+    return [window.profile_ahead, window.profile_ahead * window.trust]
+
+
+@GUIDES.add
+def other_profiles(window: RobustWindow) -> Features:
+    """A fast mean, a slow mean and the median, against the main profile."""
+    return [window.others_ahead[..., :3]]
+
+
+@GUIDES.add
+def proportional_profile(window: RobustWindow) -> Features:
+    short = window.short
+    shares = window.same_place(short.proportional, short.season, window.steps)
+    return [shares * (short.size[window.now] * window.short_shrink) - window.profile_ahead]
+
+
+@GUIDES.add
+def smooth_profile(window: RobustWindow) -> Features:
+    short = window.short
+    smooth = window.same_place(short.smooth, short.season, window.steps + short.smoothing // 2)
+    return [smooth * window.short_shrink - window.profile_ahead]
+
+
+@GUIDES.add
+def short_season_ago(window: RobustWindow) -> Features:
+    """The value a season ago; and that, moved by the last value's change over a season."""
+    season = window.short.season
+    path = window.way_to_season_ago(window.short)
+    change = (window.last - window.back(window.history.trend.last, season)).astype(np.float32) * window.shrink
+    return [path * window.older_than(season), (path + change) * window.older_than(season + 1)]
+
+
+@GUIDES.add
+def season_level(window: RobustWindow) -> Features:
+    """To the mean of the last season."""
+    return [-window.level]
+
+
+# The long season
+
+
+@GUIDES.add
+def long_season_ago(window: RobustWindow) -> Features:
+    """The value a long season ago; and that, moved by the level's change since."""
+    path, known = window.way_to_season_ago(window.long), window.long_shrink > 0
+    return [path * known, (path - window.scaled(window.back(window.history.trend.level, window.long.season))) * known]
+
+
+@GUIDES.add
+def long_profile(window: RobustWindow) -> Features:
+    """The long season's usual path from here, in detail and smoothed, and two measures of the present's miss of it."""
+    long, shrink = window.long, window.long_shrink
+    start, known = window.back(long.smooth, long.season), shrink > 0
+    path = (window.same_place(long.main, long.season, window.steps) - start) * shrink
+    smooth = (window.same_place(long.smooth, long.season, window.steps + long.smoothing // 2) - start) * shrink
+    miss = window.scaled(window.last) - (window.back(long.main, long.season) - start) * shrink
+    moved = (long.smooth[window.now] - start) * shrink
+    return [(path - window.base + window.effect_ahead) * known, smooth, miss * known, moved]
+
+
+@GUIDES.add
+def other_long_profiles(window: RobustWindow) -> Features:
+    """The long season's other measures, against its main one."""
+    others = window.same_place(window.long.others, window.long.season, window.steps)
+    return [others[..., :3] * window.long_shrink[..., None]]
+
+
+@GUIDES.add
+def long_anomalies(window: RobustWindow) -> Features:
+    """How far the series has lately been from where the long season would have it, and that season's broad path."""
+    long = window.long
+    start = window.back(long.broad, long.season - 3 * long.smoothing // 2)
+    broad = window.same_place(long.broad, long.season, window.steps + 2 * long.smoothing) - start
+    return [long.anomalies[window.now] * window.long_shrink[..., None], broad * window.long_shrink]
+
+
+# Known regressors
+
+
+@GUIDES.add
+def effects(window: RobustWindow) -> Features:
+    """Their effect at the step, a season before it, over the last season and on the last value."""
+    season, behind = window.history.season, window.effect_behind
+    recent = behind[:, -season:].mean(axis=1, keepdims=True)
+    return [window.effect_ahead, window.effect(window.steps % season - season), recent, behind[:, -1:]]
+
+
+@GUIDES.add
+def recent_effect(window: RobustWindow) -> Features:
+    """What a regression on the last few seasons alone would add."""
+    recent = window.regression(min(max(40, 6 * window.history.season), 300))
+    return [window.newly_unusual @ (recent - window.coefficients)]
+
+
+@GUIDES.add
+def regressor_surprises(window: RobustWindow) -> Features:
+    """Each column, for an effect that is learnt from all series."""
+    history = window.history
+    return [window.if_own(window.newly_unusual / history.regressors.spreads[window.now][..., history.encoding.known])]

@@ -1,0 +1,65 @@
+"""Which named inputs a network reads if it is trained now."""
+
+from lstmsweep.search_spaces import METRICS, SCALINGS, Network
+
+from .encoding import Encoding
+from .layout import GraphInput, Group, Layout
+from .seasons import seasons_of, short_season
+from .windows import patch_size
+
+_Names = tuple[list[str], list[str], list[str], list[str]]
+
+
+def recipe_layout(network: Network, encoding: Encoding, season: int, steps: int) -> Layout:
+    """The LSTM reads `sequence`. With the `summaries` and each step's `cues`, the decoder weighs its `guides`."""
+    scaling = SCALINGS[network.scaling]
+    channels, summaries, guides, cues = _guided(encoding, season) if scaling.summaries else _plain(encoding)
+    if encoding.past:
+        channels += ["past_regressors"]
+    if encoding.columns:
+        summaries += ["regressor_means"]
+    graph_inputs = (
+        GraphInput("sequence", "squashed_patches", (Group((*channels, "share_seen")),)),
+        GraphInput("summaries", "squashed_row", (Group((*summaries, "is_own", "own_category")),)),
+        GraphInput("guides", "signed_steps", (Group(tuple(guides), 1),)),
+        GraphInput("cues", "plain_steps", (Group((*cues, "own_calendar")),)),
+    )
+    return Layout(
+        window=network.window,
+        patch=patch_size(network.window, short_season(season)),
+        steps=steps,
+        transform=scaling.transform,
+        frame=scaling.frame,
+        graph_inputs=graph_inputs,
+        output="quantiles",
+        point="mean" if METRICS[network.loss].power == 2 else "median",
+    )
+
+
+def _guided(encoding: Encoding, season: int) -> _Names:
+    channels = ["adjusted_values", "adjusted_changes"]
+    summaries = ["robust_drift", "pulls", "calm", "capped_age", "unrest", "roughness", "zeros", "track_records"]
+    guides = ["other_levels", "median_level", "ways_to_means", "long_drift", "recent_drift"]
+    cues = ["lead"]
+    if seasons_of(season):
+        channels += ["values_from_level"]
+        summaries += ["short_record"]
+        guides += ["main_profile", "other_profiles", "proportional_profile", "smooth_profile"]
+        guides += ["short_season_ago", "season_level"]
+        cues += ["seasonal_lead"]
+    if len(seasons_of(season)) > 1:
+        summaries += ["long_record"]
+        guides += ["long_season_ago", "long_profile", "other_long_profiles", "long_anomalies"]
+    if encoding.columns and encoding.pooled:
+        guides += ["growth"]
+    if encoding.known:
+        guides += ["effects", "recent_effect"]
+    if encoding.known and encoding.pooled:
+        guides += ["regressor_surprises"]
+        cues += ["known_regressors"]
+    return channels, summaries, guides, cues
+
+
+def _plain(encoding: Encoding) -> _Names:
+    """The LSTM of the papers: the values and the regressors, and no guide."""
+    return ["values_from_level"], [], [], ["lead", "known_regressors"] if encoding.known else ["lead"]
