@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import field
 import grids
 import peer
 import reading
@@ -24,16 +25,18 @@ GROUPS = {
     "scale": scale.many_series,
     "shapes": scale.shapes,
     "m3": accuracy.m3,
+    "field": field.suite,
 }
 
 parser = argparse.ArgumentParser(prog="python benchmarks", description=__doc__)
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
 parser.add_argument("--peer-python", type=Path, help="a Python with neuralforecast; default: install one")
+parser.add_argument("--field", type=Path, help="the folder of the field suite")
 options = parser.parse_args()
 if unknown := set(options.groups) - set(GROUPS):
     parser.error(f"no such group: {', '.join(unknown)}")
 for name in options.groups or GROUPS:
     print(f"\n{name}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        for line in GROUPS[name](Bench(Path(folder), options.peer_python)):
+        for line in GROUPS[name](Bench(Path(folder), options.peer_python, options.field)):
             print(f"  {line}", flush=True)

@@ -36,6 +36,7 @@ class Bench:
 
     folder: Path
     peer_python: Path | None = None
+    field: Path | None = None
 
     def cost(self, *command: object) -> Cost:
         environment = os.environ | {"XDG_CACHE_HOME": str(self.folder / "cache")}
