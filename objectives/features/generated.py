@@ -16,6 +16,8 @@ from .simulation import simulated_series
 
 _VALUES = 250_000
 _FEWEST_SERIES, _MOST_SERIES = 16, 800
+_FEW_COLUMNS = 8
+"""Each column of regressors takes time and memory, so with more than this there are fewer series."""
 _SHORTEST = 16
 _HORIZONS_IN_THE_PRIOR = 400
 _LEAST_SHARE, _MOST_SHARE = 0.1, 0.97
@@ -39,7 +41,7 @@ def generated_history(training: Panel, encoding: Encoding, horizon: int, transfo
         length = max(_SHORTEST, 2 ** int(np.ceil(np.log2(np.median(training.lengths[longer])))))
         return _shared_history(training.calendar, min(length, enough), encoding, horizon, transform)
     random = np.random.default_rng(_SEED)
-    lenders = random.choice(longer, _count(min(enough, int(training.lengths.max()))))
+    lenders = random.choice(longer, _count(min(enough, int(training.lengths.max())), len(encoding.columns)))
     lengths = np.minimum(training.lengths[lenders], enough)
     borrowed = ranges(training.offsets[lenders + 1] - lengths, lengths)
     regressors = tuple(replace(each, values=each.values[borrowed]) for each in training.regressors)
@@ -61,8 +63,9 @@ def _shared_panel(calendar: Calendar, length: int, horizon: int) -> tuple[Panel,
     return panel, Scales.fit(panel)
 
 
-def _count(length: int) -> int:
-    return min(max(_VALUES // length, _FEWEST_SERIES), _MOST_SERIES)
+def _count(length: int, columns: int = 0) -> int:
+    count = min(_VALUES // length, _MOST_SERIES)
+    return max(count * _FEW_COLUMNS // max(columns, _FEW_COLUMNS), _FEWEST_SERIES)
 
 
 def _blank(calendar: Calendar, lengths: Ints) -> Panel:

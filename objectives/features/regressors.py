@@ -29,7 +29,7 @@ class Regressors:
 
     @classmethod
     def of(cls, panel: Panel, encoding: Encoding, short: Profiles | None) -> "Regressors":
-        return cls(*in_parts(panel.offsets, lambda part: _tables(panel, encoding, short, part)))
+        return cls(*in_parts(panel.offsets, lambda part: _tables(panel, encoding, short, part), len(encoding.columns)))
 
 
 def _tables(whole: Panel, encoding: Encoding, short: Profiles | None, part: Part) -> list[Float32s]:

@@ -21,10 +21,13 @@ class Part(NamedTuple):
     """Within the cut."""
 
 
-def in_parts(offsets: Ints, function: Callable[[Part], Sequence[NDArray[Any]]]) -> list[NDArray[Any]]:
-    """Arrays with a row for each value, made by `function` a part at a time, to keep its temporary arrays small."""
+def in_parts(offsets: Ints, function: Callable[[Part], Sequence[NDArray[Any]]], columns: int = 1) -> list[NDArray[Any]]:
+    """Arrays with a row for each value, made by `function` a part at a time, to keep its temporary arrays small.
+
+    The more `columns` it works on, the smaller the parts.
+    """
     arrays: list[NDArray[Any]] = []
-    edges = np.flatnonzero(np.diff(offsets[:-1] // _VALUES_AT_ONCE)) + 1
+    edges = np.flatnonzero(np.diff(offsets[:-1] * columns // _VALUES_AT_ONCE)) + 1
     for series in np.split(np.arange(len(offsets) - 1), edges):
         own = offsets[series[0] : series[-1] + 2]
         parts = function(Part(series, slice(own[0], own[-1]), own - own[0]))
