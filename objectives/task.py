@@ -14,7 +14,7 @@ from .data.arrays import Ints
 from .data.blocks import Block
 from .data.protocol import StudyProtocol
 from .features.encoding import Encoding
-from .features.generated import generated_history
+from .features.generated import Generated
 from .features.history import History
 from .features.layout import Layout
 from .features.recipe import recipe_layout
@@ -42,7 +42,7 @@ class Task:
     block: Block
     protocol: StudyProtocol
     _histories: dict[Hashable, History] = field(default_factory=dict, repr=False)
-    _generated: dict[Hashable, History] = field(default_factory=dict, repr=False)
+    _generated: dict[Encoding, Generated] = field(default_factory=dict, repr=False)
 
     @property
     def scope(self) -> Scope:
@@ -104,8 +104,6 @@ class Task:
         return self._histories[key]
 
     def _generated_history(self, layout: Layout, encoding: Encoding) -> History:
-        if (key := (layout.transform, encoding)) not in self._generated:
-            self._generated[key] = generated_history(
-                self.block.training, encoding, self.block.horizon, layout.transform
-            )
-        return self._generated[key]
+        if encoding not in self._generated:
+            self._generated[encoding] = Generated.like(self.block.training, encoding, self.block.horizon)
+        return self._generated[encoding].history(layout.transform)

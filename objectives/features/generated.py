@@ -31,36 +31,41 @@ def generated_share(windows: int, horizon: int) -> float:
     return min(max(share, _LEAST_SHARE), _MOST_SHARE)
 
 
-def generated_history(training: Panel, encoding: Encoding, horizon: int, transform: str) -> History:
-    """Series with the panel's seasons, about as long as its longer series. They borrow its regressors, and no value."""
-    seasons = seasons_of(training.season)
-    enough = max(60, 8 * horizon, 12 * min(seasons, default=1), 4 * max(seasons, default=1))
-    longer = np.flatnonzero(training.lengths >= max(1, np.median(training.lengths)))
-    if not encoding.columns:
-        # Rounding the length lets a study's blocks share their generated series, which take as long as a network.
-        length = max(_SHORTEST, 2 ** int(np.ceil(np.log2(np.median(training.lengths[longer])))))
-        return _shared_history(training.calendar, min(length, enough), encoding, horizon, transform)
-    random = np.random.default_rng(_SEED)
-    lenders = random.choice(longer, _count(min(enough, int(training.lengths.max())), len(encoding.columns)))
-    lengths = np.minimum(training.lengths[lenders], enough)
-    borrowed = ranges(training.offsets[lenders + 1] - lengths, lengths)
-    regressors = tuple(replace(each, values=each.values[borrowed]) for each in training.regressors)
-    panel = _filled(replace(_blank(training.calendar, lengths), regressors=regressors), encoding, horizon, random)
-    return History(panel, lengths, horizon, encoding, Scales.fit(panel), transform)
+class Generated:
+    """Some generated series, and their history under each transform that has been asked for."""
 
+    def __init__(self, panel: Panel, encoding: Encoding, horizon: int) -> None:
+        self._panel, self._encoding, self._horizon, self._scales = panel, encoding, horizon, Scales.fit(panel)
+        self._histories: dict[str, History] = {}
 
-@lru_cache(maxsize=4)
-def _shared_history(calendar: Calendar, length: int, encoding: Encoding, horizon: int, transform: str) -> History:
-    panel, scales = _shared_panel(calendar, length, horizon)
-    return History(panel, panel.lengths, horizon, encoding, scales, transform)
+    @staticmethod
+    def like(training: Panel, encoding: Encoding, horizon: int) -> "Generated":
+        """Series with the panel's seasons, about as long as its longer ones. They borrow only its regressors."""
+        seasons = seasons_of(training.season)
+        enough = max(60, 8 * horizon, 12 * min(seasons, default=1), 4 * max(seasons, default=1))
+        longer = np.flatnonzero(training.lengths >= max(1, np.median(training.lengths)))
+        if not encoding.columns:
+            # Rounding the length lets a study's blocks share their series, which take as long to make as a network.
+            length = max(_SHORTEST, 2 ** int(np.ceil(np.log2(np.median(training.lengths[longer])))))
+            return _without_regressors(training.calendar, min(length, enough), encoding, horizon)
+        random = np.random.default_rng(_SEED)
+        lenders = random.choice(longer, _count(min(enough, int(training.lengths.max())), len(encoding.columns)))
+        lengths = np.minimum(training.lengths[lenders], enough)
+        borrowed = ranges(training.offsets[lenders + 1] - lengths, lengths)
+        regressors = tuple(replace(each, values=each.values[borrowed]) for each in training.regressors)
+        return _filled(replace(_blank(training.calendar, lengths), regressors=regressors), encoding, horizon, random)
+
+    def history(self, transform: str) -> History:
+        if transform not in self._histories:
+            panel = self._panel
+            history = History(panel, panel.lengths, self._horizon, self._encoding, self._scales, transform)
+            self._histories[transform] = history
+        return self._histories[transform]
 
 
 @lru_cache(maxsize=2)
-def _shared_panel(calendar: Calendar, length: int, horizon: int) -> tuple[Panel, Scales]:
-    panel = _filled(
-        _blank(calendar, np.full(_count(length), length)), Encoding(), horizon, np.random.default_rng(_SEED)
-    )
-    return panel, Scales.fit(panel)
+def _without_regressors(calendar: Calendar, length: int, encoding: Encoding, horizon: int) -> Generated:
+    return _filled(_blank(calendar, np.full(_count(length), length)), encoding, horizon, np.random.default_rng(_SEED))
 
 
 def _count(length: int, columns: int = 0) -> int:
@@ -74,10 +79,10 @@ def _blank(calendar: Calendar, lengths: Ints) -> Panel:
     return Panel(names, names, np.zeros(offsets[-1]), offsets, np.zeros_like(lengths), calendar)
 
 
-def _filled(blank: Panel, encoding: Encoding, horizon: int, random: np.random.Generator) -> Panel:
+def _filled(blank: Panel, encoding: Encoding, horizon: int, random: np.random.Generator) -> Generated:
     seasons, known = seasons_of(blank.season), [column.values(blank) for column in encoding.columns if column.known]
     values = [
         simulated_series(int(length), seasons, horizon, [each[first : first + length] for each in known], random)
         for first, length in zip(blank.offsets, blank.lengths, strict=False)
     ]
-    return replace(blank, values=np.concatenate(values))
+    return Generated(replace(blank, values=np.concatenate(values)), encoding, horizon)
