@@ -28,6 +28,7 @@ def _mended(values: Floats, offsets: Ints, openings: Ints, season: int) -> Float
     medians, peaks, dips = _spikes(values, offsets)
     spikes = peaks | dips
 
+    # Only peaks are judged backwards: a series that starts near zero has been launched, and not mistyped.
     backwards = ranges(offsets[:-1], openings)[::-1]
     early_medians, early, _ = _spikes(values[backwards], offsets_of(openings[::-1]))
     spikes[backwards[early]], medians[backwards[early]] = True, early_medians[early]

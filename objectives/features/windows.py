@@ -105,7 +105,8 @@ class Window(ABC):
     def patches(self, rows: NDArray[Any]) -> NDArray[Any]:
         """Rows as long as the window, cut into what each LSTM step reads: 1 2 3 4 5 becomes (0 1) (2 3) (4 5)."""
         short = -self.length % self.patch
-        return (np.pad(rows, [(0, 0), (short, 0)]) if short else rows).reshape(len(rows), -1, self.patch)
+        padded = np.pad(rows, [(0, 0), (short, 0)]) if short else rows
+        return padded.reshape(len(rows), padded.shape[1] // self.patch, self.patch)
 
 
 Features: TypeAlias = list[NDArray[Any]]

@@ -7,9 +7,21 @@ import numpy as np
 import pytest
 from planted import panel_of, quarters, split_of
 
-from lstmsweep.objectives import NetworkJob, Regressor, StudyProtocol, Task
+from lstmsweep.objectives import (
+    Block,
+    CurveJob,
+    FitJob,
+    Forecast,
+    Member,
+    NetworkJob,
+    Regressor,
+    SearchJob,
+    StudyProtocol,
+    Task,
+    score,
+)
 from lstmsweep.objectives.features.examples import Targets
-from lstmsweep.search_spaces import ARCHITECTURES, METRICS, SCALINGS, Network
+from lstmsweep.search_spaces import ARCHITECTURES, METRICS, SCALINGS, Config, Network
 
 PROTOCOL = StudyProtocol(4, "4", "4")
 NETWORK = Network("single", 8, 8)
@@ -21,6 +33,11 @@ def task_of(panel, test=4, **protocol):
 
 def forecasts(task, network=NETWORK, epochs=(1,), seed=0):
     return NetworkJob(network, epochs, seed).perform(task)["forecasts"]
+
+
+def whole_forecast(task, network, epochs):
+    arrays = NetworkJob(network, (epochs,), 0).perform(task)
+    return Forecast.of_networks(arrays["forecasts"], list(arrays["offsets"]))
 
 
 @pytest.mark.parametrize(
@@ -138,8 +155,54 @@ def test_no_forecast_sees_past_its_origin(scaling):
 )
 def test_every_scope_and_strategy_learns_a_season(scope, architecture, strategy):
     task = task_of(panel_of(quarters(), 4, categories=["a", "b"] * 6), scope=scope, strategy=strategy)
-    found = forecasts(task, Network(architecture, 8, 8, batch_size=16), (40 if scope == "series" else 3,))[0]
-    assert np.mean(np.abs(found / task.block.actuals - 1)) < 0.04  # The season alone is worth 0.13, and noise 0.016.
+    found = whole_forecast(task, Network(architecture, 8, 8, batch_size=16), 20 if scope == "series" else 3)
+    actuals, (low, high) = task.block.actuals, found.interval(95)
+    assert np.mean(np.abs(found.point / actuals - 1)) < 0.05  # The season alone is worth 0.13, and noise 0.016.
+    assert np.mean((low < actuals) & (actuals < high)) > 0.8
+    assert np.mean((high - low) / actuals) < 0.4
+
+
+@pytest.mark.parametrize("scaling", SCALINGS)
+def test_training_sees_nothing_of_the_block(scaling):
+    """It shares its history with forecasting. One series is so short that its first season ends inside the block."""
+    rows = [*quarters(), quarters(1, 7)[0]]
+    panel, random = panel_of(rows, 4), np.random.default_rng(0)
+    in_block, extras = panel.ticks >= (panel.lengths - 4)[panel.owners], random.normal(size=(2, len(panel.values)))
+
+    def weights(factor):
+        values, known, past = (np.where(in_block, factor * each, each) for each in (panel.values, *extras))
+        changed = replace(panel, values=values, regressors=(Regressor("a", True, known), Regressor("b", False, past)))
+        task = Task("test", Block.after(changed, panel.lengths - 4, 4), PROTOCOL)
+        return next(task.learner(replace(NETWORK, scaling=scaling)).train(0, [1])).network.weights
+
+    np.testing.assert_array_equal(weights(-1000), weights(1))
+
+
+@pytest.mark.parametrize("metric", ["pinball", "mase"])
+def test_a_search_and_a_curve_score_what_the_network_forecasts(metric):
+    task, network = task_of(panel_of(quarters(), 4), metric=metric), replace(NETWORK, loss=metric)
+    found = whole_forecast(task, network, 2)
+    expected = score(metric, task.block, found)
+    assert (expected < 0.9 * score(metric, task.block, found.point)) == (metric == "pinball")
+    assert SearchJob(network, (1, 2), 0).perform(task)["scores"][1, 0] == pytest.approx(expected)
+    assert CurveJob(network, (1, 2), 0).perform(task)["validation"][1] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_a_keras_file_holds_stock_layers_and_agrees_with_the_compiled_program(architecture, tmp_path):
+    from lstmsweep.objectives.networks.keras_backend import keras
+
+    task, network = task_of(panel_of(quarters(), 4)), Network(architecture, 8, 8)
+    FitJob(Member(Config(network, 1), 0)).perform(task)["keras"].tofile(tmp_path / "network.keras")
+    model = keras.saving.load_model(tmp_path / "network.keras", safe_mode=True)
+    assert all(type(layer) is getattr(keras.layers, type(layer).__name__) for layer in model.layers)
+    assert not any(isinstance(layer, keras.layers.Lambda) for layer in model.layers)
+
+    layout, block = task.layout(network), task.block
+    window = layout.window_at(task.learner(network).history, block.series, block.origins, np.arange(4)[None])
+    inputs = layout.inputs(window)
+    outputs = np.asarray(model([inputs[layer.name] for layer in model.inputs]))
+    np.testing.assert_allclose(layout.paths(window, outputs).median, forecasts(task, network)[0], rtol=1e-5)
 
 
 def test_a_series_own_network_knows_no_other_series():

@@ -1,0 +1,85 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from planted import panel_of
+
+from lstmsweep.objectives import Encoding, Regressor, Scales
+from lstmsweep.objectives.features import running_statistics
+from lstmsweep.objectives.features.format_1.inputs import FORMAT_1_INPUTS
+from lstmsweep.objectives.features.guides import GUIDES
+from lstmsweep.objectives.features.history import History
+from lstmsweep.objectives.features.inputs import INPUTS
+from lstmsweep.objectives.features.recipe import recipe_layout
+from lstmsweep.search_spaces import SCALINGS, Network
+
+HORIZON, LENGTH, FITTED = 5, 420, 15
+
+
+def hourly():
+    """Three series with both seasons, gaps, a typo, a known regressor and a past one: every named input has a use."""
+    random, hours = np.random.default_rng(0), np.arange(LENGTH)
+    price, load = random.normal(size=(2, 3, LENGTH))
+    rows = 50 + 9 * np.sin(hours * np.pi / 12) + 5 * (hours % 168 > 120) + 3 * price + random.normal(size=price.shape)
+    rows[random.random(rows.shape) < 0.03] = np.nan
+    rows[1, 100] = 50_000
+    regressors = Regressor("price", True, price.ravel()), Regressor("load", False, load.ravel())
+    return replace(panel_of(rows, 24), regressors=regressors)
+
+
+def inputs_at(panel, origins, scaling="window", series=1):
+    fitted = np.full(len(panel), FITTED)
+    encoding, scales = Encoding.fit(panel.resized(fitted)), Scales.fit(panel.resized(fitted))
+    layout = recipe_layout(Network("single", 8, 30, scaling=scaling), encoding, panel.season, HORIZON)
+    history = History(panel, fitted, HORIZON, encoding, scales, layout.transform)
+    window = layout.window_at(history, np.full(len(origins), series), np.array(origins), np.arange(HORIZON)[None])
+    return layout.inputs(window) | {"base": window.centre + window.scale * window.base}
+
+
+def assert_same(found, expected, tolerance=0):
+    for name, array in expected.items():
+        np.testing.assert_allclose(found[name], array, rtol=0, atol=tolerance, err_msg=name)
+
+
+def test_no_name_has_two_meanings_and_the_recipe_uses_every_present_one():
+    names = [*INPUTS, *GUIDES, *FORMAT_1_INPUTS]
+    assert len(names) == len(set(names))
+    layout = recipe_layout(Network("single", 8, 30), Encoding.fit(hourly()), 24, HORIZON)
+    used = {name for each in layout.graph_inputs for group in each.groups for name in group.names}
+    assert used == {*INPUTS, *GUIDES}
+
+
+@pytest.mark.parametrize("scaling", SCALINGS)
+@pytest.mark.parametrize("origin", [15, 23, 24, 25, 100, 101, 167, 168, 191, 192, 216, 400])
+def test_no_input_looks_past_its_origin_or_at_another_series(scaling, origin):
+    """The origins lie around the ends of both seasons, which take their own mean, and around the typo."""
+    panel, random = hourly(), np.random.default_rng(1)
+
+    def scrambled(values, first):
+        hidden = panel.ticks >= np.where(panel.owners == 1, first, FITTED)
+        return np.where(hidden, random.normal(0, 1000, len(values)), values)
+
+    price, load = panel.regressors
+    regressors = (
+        replace(price, values=scrambled(price.values, origin + HORIZON)),
+        replace(load, values=scrambled(load.values, origin)),
+    )
+    changed = replace(panel, values=scrambled(panel.values, origin), regressors=regressors)
+    assert_same(inputs_at(changed, [origin], scaling), inputs_at(panel, [origin], scaling))
+    later, as_it_was = (inputs_at(each, [origin + 1], scaling)["sequence"] for each in (changed, panel))
+    assert not np.array_equal(later, as_it_was)
+
+
+def test_making_the_summaries_in_parts_changes_no_input(monkeypatch):
+    panel, origins = hourly(), range(FITTED, LENGTH, 7)
+    at_once = inputs_at(panel, origins, series=2)
+    monkeypatch.setattr(running_statistics, "_VALUES_AT_ONCE", 500)
+    assert_same(inputs_at(panel, origins, series=2), at_once, 1e-6)
+
+
+def test_the_base_forecast_has_a_known_regressors_effect():
+    panel = hourly()
+    price, load = panel.regressors
+    dearer = replace(panel, regressors=(replace(price, values=price.values + (panel.ticks == 402)), load))
+    effect = inputs_at(dearer, [400])["base"] - inputs_at(panel, [400])["base"]
+    assert effect[0] == pytest.approx([0, 0, 3, 0, 0], abs=0.3)
