@@ -1,6 +1,5 @@
 """What every figure shares. Figures are Plotly's JSON as plain dicts, which costs none of Plotly's import time."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle
@@ -13,9 +12,13 @@ from ..wording.text import plotly_text
 Spec: TypeAlias = dict[str, Any]
 
 INK, MUTED, RULE, BASELINE = "#1c2430", "#5b6675", "#e4e8ee", "#98a2b0"
+PAPER, PALE, STRONG = "#ffffff", "#f8f7fc", "#a28fd0"
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Symbols repeat them for print in grey.
 ARCHITECTURE_COLOURS = dict(zip(ARCHITECTURES, cycle(("#0072b2", "#e69f00", "#009e73", "#d55e00"))))
 COLOURS = ARCHITECTURE_COLOURS | {"recommended": "#4b2e83", "ensemble": "#cc79a7", "best_config": "#56b4e9"}
+DARK = {INK: "#e6e9ef", MUTED: "#a3adbb", RULE: "#2e3540", PAPER: "#14181f", PALE: "#1d1c2a", STRONG: "#65509e"}
+DARK |= {COLOURS["recommended"]: "#b9a2f0", "#0072b2": "#3d9fdb"}
+"""What the page draws in place of a colour, under a dark theme."""
 _SYMBOLS = dict(zip(ARCHITECTURES, cycle(("circle", "square", "diamond", "triangle-up"))))
 _FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif'
 
@@ -29,6 +32,8 @@ class Figure:
     layout: Spec
     wide: bool = False
     """Whether it needs the page's whole width."""
+    min_width: int = 0
+    """In pixels. On a narrower screen it scrolls sideways."""
 
     @property
     def spec(self) -> Spec:
@@ -44,7 +49,8 @@ def layout(x: Spec, y: Spec, height: int = 320, **others: Any) -> Spec:
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "tracegroupgap": 0},
-        "hoverlabel": {"namelength": -1},
+        "hoverlabel": {"namelength": -1, "bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": INK}},
+        "modebar": {"bgcolor": PAPER, "color": MUTED, "activecolor": INK},
         "xaxis": x,
         "yaxis": y,
     } | others
@@ -89,8 +95,3 @@ def trace(method: str, x: Iterable[Any], y: Iterable[Any], mode: str = "lines+ma
 
 def error_bars(margins: Iterable[float | None], shade: str) -> Spec:
     return {"type": "data", "array": list(margins), "color": shade, "thickness": 1.5, "width": 0}
-
-
-def plain(values: Iterable[float]) -> list[float | None]:
-    """JSON has no NaN, and digits that no eye could place only swell the file."""
-    return [float(f"{value:.8g}") if math.isfinite(value) else None for value in values]

@@ -8,6 +8,7 @@ from lstmsweep.search_spaces import METRICS, point_metric
 from lstmsweep.storage import Results
 
 from ..tables.scoreboards import contrasts, side_by_side
+from ..wording.meanings import explained
 from ..wording.terms import CHOICES, CONFIDENCE, categories_by_size, effect, largest_note, metric_label
 from ..wording.text import number, shortened
 from .breakdowns import breakdown
@@ -40,7 +41,9 @@ def score_bars(results: Results) -> Iterator[Figure]:
     }
     x = axis(visible=False, fixedrange=True, range=[0, 1.2 * max(scores.values(), default=0) or 1])
     shape = layout(x, rows_axis(names), height=20 + 27 * len(names), bargap=0.35)
-    yield Figure("scores", f"Test {metric_label(results)}", "Lower is better. Baselines are grey.", [bars], shape)
+    metric = explained((), [results.summary.protocol.metric])
+    caption = f"{metric} Lower is better. The ensemble is the LSTM, and baselines are grey."
+    yield Figure("scores", f"Test {metric_label(results)}", caption, [bars], shape)
 
 
 def comparison_figure(results: Results) -> Iterator[Figure]:
@@ -84,7 +87,7 @@ def breakdown_figures(results: Results) -> Iterator[Figure]:
     )
     if names:
         traces = _dodged(found.by_category, dict(enumerate(names)), sideways=True)
-        rows = rows_axis([shortened(name) for name in names])
+        rows = rows_axis(shortened(names))
         rows["minor"] = {"tick0": 0.5, "dtick": 1, "showgrid": True, "gridcolor": RULE}
         shape, note = layout(difference, rows, height=100 + 40 * len(names)), largest_note(len(names), summary)
         yield Figure("by_category", f"Against {baseline}, by category", caption + note, traces, shape, wide=True)

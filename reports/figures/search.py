@@ -6,12 +6,26 @@ from lstmsweep.objectives import Entry
 from lstmsweep.search_spaces import ARCHITECTURES
 from lstmsweep.storage import Results
 
-from ..wording.terms import largest_note, metric_label
+from ..tables.effects import seed_noise, setting_effects
+from ..wording.terms import CONFIDENCE, largest_note, metric_label
 from ..wording.text import counted, plotly_text, shortened
-from .drawing import INK, Figure, Spec, axis, colour, labelled_axis, layout, rows_axis, trace
-from .effects import Point, ceiling, costs, progress, setting_effect, shortfalls
+from .drawing import (
+    INK,
+    PALE,
+    RULE,
+    STRONG,
+    Figure,
+    Spec,
+    axis,
+    colour,
+    error_bars,
+    labelled_axis,
+    layout,
+    rows_axis,
+    trace,
+)
+from .trials import Point, ceiling, costs, progress, shortfalls
 
-_TOP = 10
 _MOST_CATEGORIES = 20
 _MOST_TICKS = 8
 _DARKEST_AT_LEAST = 10
@@ -19,7 +33,7 @@ _DARKEST_AT_LEAST = 10
 
 
 def heat_map(results: Results) -> Iterator[Figure]:
-    found = shortfalls(results, _TOP, _MOST_CATEGORIES)
+    found = shortfalls(results, _MOST_CATEGORIES)
     if not found.categories:
         return
     names = [plotly_text(name) for name in found.categories]
@@ -30,31 +44,55 @@ def heat_map(results: Results) -> Iterator[Figure]:
         "customdata": [[f"{_named(entry)}<br>{name}" for name in names] for entry in found.entries],
         "texttemplate": "%{z:.1f}",
         "textfont": {"size": 11, "color": INK},
-        "hovertemplate": "%{customdata}: %{z:.1f}% above the best<extra></extra>",
-        "colorscale": [[0, "#f8f7fc"], [1, "#a28fd0"]],
+        "hovertemplate": "%{customdata}: %{z:.1f}% worse than the best<extra></extra>",
+        "colorscale": [[0, PALE], [1, STRONG]],
         "zmin": 0,
         "zmax": max(_DARKEST_AT_LEAST, known[len(known) * 9 // 10]),
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
     }
-    x = labelled_axis([shortened(name) for name in found.categories]) | {"side": "top"}
-    y = rows_axis([_named(entry) for entry in found.entries])
-    caption = f"Percent above each category's best validation {metric_label(results)}. Paler is better."
-    caption += largest_note(len(names) - 1, results.summary)
-    shape = layout(x, y, height=(40 if len(names) <= _MOST_TICKS else 110) + 28 * len(found.entries))
-    yield Figure("heat_map", "The top configs in each category", caption, [cells], shape, wide=True)
+    labels = shortened(found.categories)
+    x, y = labelled_axis(labels) | {"side": "top"}, rows_axis(labels)
+    caption = (
+        f"A row is one category's best config. A cell says by how many percent its validation {metric_label(results)} "
+        f"is worse than the best in the column's category.{largest_note(len(names) - 1, results.summary)}"
+    )
+    shape, width = layout(x, y, height=100 + 28 * len(names)), 7 * max(map(len, labels)) + 36 * len(names)
+    title = "Each category's best config, tried in the others"
+    yield Figure("heat_map", title, caption, [cells], shape, wide=True, min_width=width)
 
 
-def setting_figures(results: Results) -> Iterator[Figure]:
-    for setting in ("units", "window", "epochs"):
-        effect = setting_effect(results, setting)
-        values = sorted({value for scores in effect.values() for value in scores})
-        if len(values) > 1:
-            traces = [trace(name, effect[name], effect[name].values()) for name in ARCHITECTURES if name in effect]
-            x = axis(setting, type="log", **({"tickvals": values} if len(values) <= _MOST_TICKS else {}))
-            caption = "The median over the networks tried, whose other settings differ too."
-            yield Figure(setting, f"The effect of {setting}", caption, traces, layout(x, _score_axis(results), 300))
+def effects_figure(results: Results) -> Iterator[Figure]:
+    """Every setting on one scale, so that a small effect looks small."""
+    rows = [(effect, level) for effect in setting_effects(results) for level in effect.levels]
+    if not rows:
+        return
+    levels = [level for _, level in rows]
+    bars = error_bars((each.high - each.worse for each in levels), INK)
+    bars |= {"symmetric": False, "arrayminus": [each.worse - each.low for each in levels]}
+    marker = {"color": INK, "size": 8, "symbol": ["circle" if each.low > 0 else "circle-open" for each in levels]}
+    style = {"marker": marker, "error_x": bars, "showlegend": False, "hovertemplate": "%{x:.1f}% worse<extra></extra>"}
+    points = trace("effect", (each.worse for each in levels), range(len(rows)), "markers", **style)
+    shapes: list[Spec] = [
+        {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": place - 0.5, "y1": place - 0.5}
+        | {"line": {"color": RULE}}
+        for place in range(1, len(rows))
+        if rows[place][0] is not rows[place - 1][0]
+    ]
+    caption = (
+        f"In brackets, the number of networks. Lines are {CONFIDENCE} intervals, which allow for the number of "
+        "comparisons; a filled point is clearly worse than its setting's best value."
+    )
+    if noise := seed_noise(results):
+        band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": -noise, "x1": noise, "layer": "below"}
+        shapes.append(band | {"fillcolor": STRONG, "opacity": 0.3, "line": {"width": 0}})
+        caption += " The band is the noise between seeds."
+    labels = [f"{effect.setting.replace('_', ' ')} {level.label} ({level.networks:,})" for effect, level in rows]
+    x = axis("% worse", zeroline=True, rangemode="tozero")
+    shape = layout(x, rows_axis(labels), height=60 + 24 * len(rows), shapes=shapes)
+    title = f"Validation {metric_label(results)} against each setting's best value"
+    yield Figure("effects", title, caption, [points], shape, wide=True)
 
 
 def progress_figures(results: Results) -> Iterator[Figure]:

@@ -2,35 +2,61 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
+from lstmsweep.objectives import RECOMMENDED
 from lstmsweep.storage import Results
 
 from ..tables.provenance import typical_split
-from .drawing import COLOURS, INK, Figure, Spec, axis, colour, layout, plain, rows_axis, trace
-from .examples import Example
+from .drawing import COLOURS, INK, PAPER, Figure, Spec, axis, colour, layout, rows_axis, trace
+from .series_data import Series, SeriesView
 
-_MOST_MARKED_POINTS = 24
-_BLOCK_COLOURS = {"training": "#d5dbe4", "validation": "#b3a3d6", "test": "#4b2e83", "cut off": "#f4f5f8"}
+_BLOCK_COLOURS = {"training": "#d5dbe4", "validation": "#b3a3d6", "test": "#5d3f99", "cut off": "#f4f5f8"}
+_BANDS = ("rgba(123,92,190,0.14)", "rgba(123,92,190,0.26)")
+_NUMBER = ",.6~g"
 
 
-def example_figure(name: str, example: Example) -> Figure:
-    bounds = {column: values for column, values in example.forecasts.items() if column.startswith(("lo-", "hi-"))}
-    levels = sorted({column[3:] for column in bounds}, key=float, reverse=True)
-    traces = [_band(example, level, depth) for depth, level in enumerate(levels)]
-    ink = {"line": {"color": INK, "width": 1.2}, "marker": {"color": INK, "size": 3}}
-    traces.append(trace("actual", example.dates, plain(example.actuals), "lines+markers", **ink))
-    methods = [column for column in example.forecasts if column not in bounds]
-    for method in methods:
-        values, main = example.forecasts[method], method == methods[0]
-        shade = COLOURS["recommended"] if main else colour(method)
-        line = {"color": shade, "width": 2.5 if main else 1.5, "dash": "solid" if main else "dot"}
-        # A forecast with a gap on both sides has no line, so it needs its marker.
-        marked = np.isfinite(values).sum() <= _MOST_MARKED_POINTS or not np.isfinite(values[1:] + values[:-1]).any()
-        mode = "lines+markers" if marked else "lines"
-        traces.append(trace(method, example.dates, plain(values), mode, line=line, marker={"color": shade, "size": 5}))
-    x = axis("" if isinstance(example.dates[0], str) else "position in the series")
-    return Figure(name, example.label, "", traces, layout(x, axis(), 400, hovermode="x unified"), wide=True)
+def series_template(view: SeriesView) -> Figure:
+    """The figure of any one series, without its numbers. Each trace's `meta` names the columns that it draws.
+
+    An interval is a row of bars, so that it shows for a single step and is never drawn across a gap.
+    """
+    main, *others = (name for name in view.columns if not name.startswith(("lo-", "hi-")))
+    lines, traces = {"actual": (INK, 1.3, "solid"), main: (COLOURS[RECOMMENDED], 2.5, "solid")}, list[Spec]()
+    for name, (shade, width, dash) in (lines | {name: (colour(name), 1.5, "dot") for name in others}).items():
+        style: Spec = {"line": {"color": shade, "width": width, "dash": dash}, "hovertemplate": f"%{{y:{_NUMBER}}}"}
+        traces.append(trace(name, (), (), meta=[name], marker={"color": shade, "size": 2 * width}, **style))
+    levels = sorted({name[3:] for name in view.columns if name.startswith("lo-")}, key=float, reverse=True)
+    traces += [
+        {
+            "type": "bar",
+            "name": f"{level}% interval",
+            "meta": [f"lo-{level}", f"hi-{level}"],
+            "marker": {"color": _BANDS[min(depth, 1)], "line": {"width": 0}},
+            "hovertemplate": f"%{{base:{_NUMBER}}} to %{{customdata:{_NUMBER}}}",
+        }
+        for depth, level in enumerate(levels)
+    ]
+    # As categories, the steps are evenly spaced and keep their labels, whatever the calendar or the time zone.
+    x = axis(type="category", nticks=7, tickangle=0, showgrid=False, ticks="outside", ticklabeloverflow="hide past div")
+    shape = layout(x, axis(), 400, hovermode="x unified", barmode="overlay", bargap=0)
+    return Figure("series", "", "", traces, shape, wide=True)
+
+
+def series_figure(name: str, view: SeriesView, series: Series) -> Figure:
+    """The template with one series' numbers in it. On the page, `series.js` puts them in."""
+    template, first = series_template(view), series.past - series.recent
+    padded = ([None] * series.recent + each for each in series.forecasts)
+    columns = dict(zip(view.columns, padded, strict=True)) | {"actual": series.actuals[first:]}
+    dates, traces = [view.dates[series.start + place] for place in range(first, len(series.actuals))], []
+    for each in template.traces:
+        low, high = columns[each["meta"][0]], columns[each["meta"][-1]]
+        values: Spec = {"x": dates, "y": low}
+        if each["type"] == "bar":
+            bars = [
+                (x, a, b - a, b) for x, a, b in zip(dates, low, high, strict=True) if a is not None and b is not None
+            ]
+            values = dict(zip(("x", "base", "y", "customdata"), zip(*bars, strict=True), strict=False))
+        traces.append(each | values)
+    return Figure(name, series.id, "", traces, template.layout, wide=True)
 
 
 def split_figure(results: Results) -> Iterator[Figure]:
@@ -49,7 +75,7 @@ def split_figure(results: Results) -> Iterator[Figure]:
             "name": block,
             "x": [lengths.get(block) for lengths in stages.values()],
             "y": list(range(len(stages))),
-            "marker": {"color": shade, "line": {"color": "#fff", "width": 1}},
+            "marker": {"color": shade, "line": {"color": PAPER, "width": 1}},
             "texttemplate": f"{block}: %{{x:,}}",
             "textposition": "inside",
             "insidetextanchor": "middle",
@@ -65,16 +91,3 @@ def split_figure(results: Results) -> Iterator[Figure]:
     shape = layout(x, rows_axis(list(stages)), height=60 + 44 * len(stages), barmode="stack")
     shape["legend"]["traceorder"] = "normal"
     yield Figure("split", "The split, in values", caption, bars, shape, wide=True)
-
-
-def _band(example: Example, level: str, depth: int) -> Spec:
-    """One outline for each unbroken run of forecasts, so that no band is drawn across a gap."""
-    low, high = example.forecasts[f"lo-{level}"], example.forecasts[f"hi-{level}"]
-    known = np.flatnonzero(np.isfinite(low))
-    runs = np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)
-    x = [each for run in runs for each in (*(example.dates[index] for index in (*run, *run[::-1])), None)]
-    y = [each for run in runs for each in (*plain(high[run]), *plain(low[run[::-1]]), None)]
-    shade = f"rgba(75,46,131,{min(0.1 * (depth + 1), 0.3):.1f})"
-    # A run of one point has no area, so a thick outline stands for it.
-    line = {"color": shade, "width": 12 if len(runs) == len(known) else 0}
-    return trace(f"{level}% interval", x, y, "lines", fill="toself", fillcolor=shade, line=line, hoverinfo="skip")

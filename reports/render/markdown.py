@@ -1,55 +1,58 @@
-"""Tables and verdicts as Markdown: for pasting, and for the dashboard's note."""
+"""Tables and verdicts as Markdown: for pasting, and for the dashboard's notes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 from lstmsweep.storage import Results
 
 from ..m3.published import published_suite_tables, published_tables
+from ..tables.conclusions import conclusions
 from ..tables.rankings import category_leaders, leaderboard
 from ..tables.scoreboards import (
     MOST_CATEGORIES,
     category_scores,
     fixed_comparisons,
     fold_scores,
+    glossary,
     method_scores,
     step_scores,
     training_costs,
 )
+from ..tables.series import named_series, worst_series
 from ..tables.suites import suite_scores
 from ..tables.table import Table
-from ..wording.commands import next_step
+from ..wording.answers import answer
 from ..wording.suites import suite_verdict
 from ..wording.terms import description
 from ..wording.text import markdown_text
-from ..wording.verdicts import verdict
+from ..wording.verdicts import cautions, findings
 
 _TOP = 10
 
 
-def study_markdown(results: Results) -> str:
+def study_markdown(results: Results, series: Sequence[int] = ()) -> str:
     tables = [
+        named_series(results, series),
         leaderboard(results, _TOP),
         category_leaders(results, top=1, most=MOST_CATEGORIES),
         method_scores(results),
+        glossary(results),
         fold_scores(results),
         fixed_comparisons(results),
         category_scores(results),
         step_scores(results),
+        worst_series(results),
         *published_tables(results),
+        conclusions(results),
         training_costs(results),
     ]
     heading = [f"# {markdown_text(results.summary.name)}", markdown_text(description(results)) + "."]
-    return _document([*heading, *map(markdown_table, tables), *_verdict(results)])
+    return document([*heading, markdown_answer(results), *map(markdown_table, tables)])
 
 
 def suite_markdown(name: str, studies: Sequence[Results], overall: Mapping[str, float]) -> str:
     tables = [suite_scores(studies, overall), *published_suite_tables(studies, overall)]
     together = [f"# {markdown_text(name)}", *map(markdown_table, tables), _bullets(suite_verdict(studies, overall))]
-    return _document([*map(study_markdown, studies), *together])
-
-
-def dashboard_note(results: Results) -> str:
-    return _document([*_verdict(results), markdown_table(method_scores(results, metrics=()))])
+    return document([*together, *map(study_markdown, studies)])
 
 
 def markdown_table(table: Table) -> str:
@@ -61,18 +64,22 @@ def markdown_table(table: Table) -> str:
         *(map(markdown_text, line) for line in table.lines),
     ]
     grid = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    return _document([f"## {markdown_text(table.title)}", grid, markdown_text(table.note)])
+    return document([f"## {markdown_text(table.title)}", grid, markdown_text(table.note)])
 
 
-def _verdict(results: Results) -> list[str]:
-    purpose, command = next_step(results)
-    # Indented, because no text inside such a block can close it.
-    return ["## Verdict", _bullets(verdict(results)), f"{purpose}:", f"    {command}"]
+def markdown_answer(results: Results) -> str:
+    found = answer(results)
+    # The commands are indented, because no text inside such a block can close it.
+    parts = [markdown_text(" ".join(found.sentences)), markdown_text(found.terms), found.next_step]
+    parts.append("\n".join(f"    {command}" for command in found.commands))
+    for heading, sentences in (("Bear in mind:", cautions(results)), ("Also found:", findings(results))):
+        parts += [heading, _bullets(sentences)] if sentences else []
+    return document(["## Answer", *parts])
 
 
 def _bullets(sentences: Iterable[str]) -> str:
     return "\n".join(f"- {markdown_text(sentence)}" for sentence in sentences)
 
 
-def _document(parts: Iterable[str]) -> str:
+def document(parts: Iterable[str]) -> str:
     return "\n\n".join(filter(None, parts))

@@ -11,33 +11,39 @@ import jinja2
 import pandas as pd
 
 from lstmsweep.objectives import Panel
-from lstmsweep.storage import Results
+from lstmsweep.storage import Manifest, Results
 
-from ..figures.drawing import COLOURS, Figure
-from ..figures.examples import future_examples
+from ..figures.drawing import COLOURS, DARK, Figure
 from ..figures.outcomes import forest, score_bars
-from ..figures.series import example_figure
+from ..figures.series import series_template
+from ..figures.series_data import SeriesView, future_view
 from ..m3.published import published_suite_tables
+from ..tables.provenance import model_facts
+from ..tables.rankings import winners
+from ..tables.scoreboards import method_scores
 from ..tables.suites import suite_scores
-from ..wording.commands import next_step
+from ..tables.table import Table
+from ..wording.answers import answer
 from ..wording.suites import suite_verdict
 from ..wording.terms import description, metric_label
 from ..wording.text import joined, printable
-from ..wording.verdicts import answer, cautions, findings
-from .sections import Command, Part, Picker, Section, study_sections
+from ..wording.verdicts import cautions, findings
+from .sections import Command, Part, Section, study_sections
 
 
-def report_page(results: Results) -> str:
+def report_page(results: Results, series: Sequence[int] = ()) -> str:
+    """The `series`, by their places in the panel, are in the page however large the study is."""
+    found = answer(results)
     return _page(
         "report.html",
         results.summary.name,
         description(results),
-        study_sections(results),
+        study_sections(results, series),
         list(score_bars(results)),
-        answer=answer(results),
+        answer=found,
         findings=findings(results),
         cautions=cautions(results),
-        command=Command(*next_step(results)),
+        command=Command(found.next_step, found.commands),
     )
 
 
@@ -67,25 +73,46 @@ def overall_page(name: str, studies: Sequence[Results], scores: Mapping[str, flo
     return _page("overall.html", name, subtitle, shown, answer=suite_verdict(studies, scores), studies=members)
 
 
-def forecast_page(history: Panel, table: pd.DataFrame) -> str:
-    examples = future_examples(history, table)
-    options = [(each.label, example_figure(f"forecast_{place}", each)) for place, each in enumerate(examples, 1)]
-    lead = ""
-    if len(examples) < len(history):
-        lead = f"These are {len(examples)} of the {len(history):,} series, evenly spread. Draw others with --series."
+def forecast_page(history: Panel, table: pd.DataFrame, data: str, model: str) -> str:
+    view = future_view(history, table)
+    lead = f"Made from {data} by the model {model}."
+    if len(view.series) < view.total:
+        lead += (
+            f" To stay small, this page holds a random {len(view.series):,} of the {view.total:,} series. Draw others "
+            "with --series."
+        )
     subtitle = f"{len(history):,} {history.calendar.name} series, horizon {len(table) // len(history)}"
-    return _page(
-        "layout.html", "forecasts", subtitle, [Section("forecasts", "Forecasts", lead, [Picker("Series", options)])]
-    )
+    return _page("layout.html", f"Forecasts of {data}", subtitle, [Section("forecasts", "Forecasts", lead, [view])])
+
+
+def study_card(results: Results) -> str:
+    """What a notebook shows for a study."""
+    sentences = [*answer(results).sentences, *cautions(results)]
+    tables = [method_scores(results, metrics=()), winners(results, top=3, most_categories=10)]
+    return _card(f"{results.summary.name}: {description(results)}", sentences, tables, answer(results).terms)
+
+
+def suite_card(name: str, studies: Sequence[Results], scores: Mapping[str, float]) -> str:
+    return _card(name, suite_verdict(studies, scores), [suite_scores(studies, scores)])
+
+
+def model_card(manifest: Manifest) -> str:
+    return _card(f"Model: {manifest.description}", [], [model_facts(manifest)])
+
+
+def _card(title: str, sentences: Sequence[str], tables: Sequence[Table], terms: str = "") -> str:
+    return _environment().get_template("card.html").render(title=title, sentences=sentences, tables=tables, terms=terms)
 
 
 def _page(
     template: str, title: str, subtitle: str, sections: Sequence[Section], top: Sequence[Figure] = (), **more: Any
 ) -> str:
+    view = next((part for section in sections for part in section.parts if isinstance(part, SeriesView)), None)
     figures = [*top, *(figure for section in sections for figure in section.figures)]
-    specs = {figure.name: figure.spec for figure in figures}
-    values = {"title": title, "subtitle": subtitle, "sections": sections, "top": top, "specs": specs}
-    return _environment().get_template(template).render(values | more, plotly=_plotly_script(), colours=COLOURS)
+    specs = {figure.name: figure.spec for figure in [*figures, *([series_template(view)] if view else [])]}
+    values = {"title": title, "subtitle": subtitle, "sections": sections, "top": top, "specs": specs, "view": view}
+    colours = {"colours": COLOURS, "dark": DARK}
+    return _environment().get_template(template).render(values | colours | more, plotly=_plotly_script())
 
 
 @cache

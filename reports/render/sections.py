@@ -8,16 +8,19 @@ from lstmsweep.objectives import ALL
 from lstmsweep.storage import Results
 
 from ..figures.drawing import Figure
-from ..figures.examples import tested_examples
 from ..figures.outcomes import breakdown_figures, comparison_figure
-from ..figures.search import heat_map, loss_curves, progress_figures, setting_figures
-from ..figures.series import example_figure, split_figure
+from ..figures.search import effects_figure, heat_map, loss_curves, progress_figures
+from ..figures.series import split_figure
+from ..figures.series_data import WORST_KEPT, SeriesView, tested_view
 from ..m3.published import published_tables
 from ..tables import provenance, scoreboards
+from ..tables.conclusions import conclusions
 from ..tables.rankings import category_leaders, leaderboard
+from ..tables.series import worst_series
 from ..tables.table import Table
-from ..wording.commands import repeat_command
+from ..wording.commands import command, repeat_commands
 from ..wording.terms import categories_by_size, largest_note
+from ..wording.text import natural
 
 _MOST_ROWS = 1000
 _ROWS_FOR_CATEGORIES = 3000
@@ -26,19 +29,20 @@ _ROWS_FOR_CATEGORIES = 3000
 
 @dataclass(frozen=True)
 class Picker:
-    """Tables or figures of which the reader sees one at a time."""
+    """Tables of which the reader sees one at a time."""
 
     label: str
-    options: Sequence[tuple[str, Table | Figure]]
+    options: Sequence[tuple[str, Table]]
 
 
 @dataclass(frozen=True)
 class Command:
     purpose: str
-    text: str
+    lines: Sequence[str]
+    note: str = ""
 
 
-Part: TypeAlias = Table | Figure | Picker | Command
+Part: TypeAlias = Table | Figure | Picker | Command | SeriesView
 
 
 @dataclass(frozen=True)
@@ -50,14 +54,12 @@ class Section:
 
     @property
     def figures(self) -> Iterator[Figure]:
-        for part in self.parts:
-            options = [each for _, each in part.options] if isinstance(part, Picker) else [part]
-            yield from (each for each in options if isinstance(each, Figure))
+        return (part for part in self.parts if isinstance(part, Figure))
 
 
-def study_sections(results: Results) -> list[Section]:
-    """Those that the study, in its state, has something to fill with."""
-    sections = [section(results) for section in (_configs, _architectures, _effects, _forecasts, _method)]
+def study_sections(results: Results, series: Sequence[int] = ()) -> list[Section]:
+    """Those that the study, in its state, has something to fill with. The `series` are sure to be in it."""
+    sections = [_forecasts(results, series), *(each(results) for each in (_architectures, _configs, _effects, _method))]
     return [section for section in sections if any(section.parts)]
 
 
@@ -67,13 +69,13 @@ def _configs(results: Results) -> Section:
     overall = leaderboard(results, _MOST_ROWS)
     boards = [
         (f"{name} ({sizes[name]:,} series)", leaderboard(results, _ROWS_FOR_CATEGORIES // len(names), name))
-        for name in sorted(names)
+        for name in sorted(names, key=natural)
     ]
     lead = "A config is one way to build and train the network. Configs are ranked on validation, and lower is better."
     parts: list[Part] = [
         Picker("Category", [(ALL, overall), *boards]) if boards else overall,
-        *heat_map(results),
         category_leaders(results, top=1, most=scoreboards.MOST_CATEGORIES),
+        *heat_map(results),
     ]
     return Section("configs", "Configs", lead + largest_note(len(names), results.summary), parts)
 
@@ -81,6 +83,7 @@ def _configs(results: Results) -> Section:
 def _architectures(results: Results) -> Section:
     parts: list[Part] = [
         scoreboards.method_scores(results),
+        scoreboards.glossary(results),
         scoreboards.fold_scores(results),
         *comparison_figure(results),
         scoreboards.fixed_comparisons(results),
@@ -94,19 +97,30 @@ def _architectures(results: Results) -> Section:
 
 
 def _effects(results: Results) -> Section:
-    figures = [*setting_figures(results), *progress_figures(results), *loss_curves(results)]
-    lead = "What the search saw on validation. Mind the axes: a steep line may span a small difference."
-    return Section("effects", "What mattered", lead, [*figures, scoreboards.training_costs(results)])
-
-
-def _forecasts(results: Results) -> Section:
-    examples = tested_examples(results)
-    options = [(each.label, example_figure(f"forecast_{place}", each)) for place, each in enumerate(examples, 1)]
-    lead = (
-        "The test block, or the end of a long one, with the intervals of recommended. Each forecast looks up to one "
-        "horizon ahead of the true values before it. test_forecasts.csv has every series."
+    figures = [*effects_figure(results), *progress_figures(results), *loss_curves(results)]
+    lead = "What the search saw on validation. More trials make the conclusions sharper."
+    return Section(
+        "effects", "What mattered", lead, [conclusions(results), *figures, scoreboards.training_costs(results)]
     )
-    return Section("forecasts", "Forecasts", lead, [Picker("Series", options)] if options else [])
+
+
+def _forecasts(results: Results, series: Sequence[int]) -> Section:
+    if not (view := tested_view(results, series)):
+        return Section("forecasts", "Forecasts", "", [])
+    lead = (
+        "The test period, or the end of a long one, with the intervals of recommended. Each forecast looks up to one "
+        "horizon ahead of the true values before it."
+    )
+    parts: list[Part] = [view, worst_series(results)]
+    if len(view.series) < view.total:
+        lead += (
+            f" To stay small, this page holds {len(view.series):,} of the {view.total:,} series: up to {WORST_KEPT} "
+            "of the worst, and a random sample."
+        )
+        parts.insert(1, Command("Add any other", [command(results, "report", results.summary.name, "--series", "ID")]))
+    elif view.total > 1:
+        lead += f" All {view.total:,} series are here."
+    return Section("forecasts", "Forecasts", lead, parts)
 
 
 def _method(results: Results) -> Section:
@@ -116,9 +130,18 @@ def _method(results: Results) -> Section:
         provenance.protocol_facts(results),
         provenance.search_facts(results),
         provenance.failures(results),
-        Command("Repeat this study", repeat_command(results)),
+        Command("Repeat this study", repeat_commands(results), _repeat_note(results)),
     ]
     lead = (
         "The search never sees the test block. What it chose is trained again with validation added, and scored once."
     )
     return Section("method", "How it was measured", lead, parts)
+
+
+def _repeat_note(results: Results) -> str:
+    summary = results.summary
+    if summary.earlier_searches:
+        return "The study was searched in stages, and each shaped the next, so run these in order."
+    if not summary.extension and len(results.counted) < len(results.trials):
+        return "The study had an earlier search whose command was not recorded, so a repeat may try other configs."
+    return "DATA stands for the data frame, saved as a file." if summary.data.source == "DATA" else ""

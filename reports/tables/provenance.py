@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lstmsweep.search_spaces import Range
-from lstmsweep.storage import Results
+from lstmsweep.storage import Manifest, Results
 
+from ..wording.meanings import meanings
 from ..wording.text import counted, set_aside_lines, some_of
-from .table import Row, Table
+from .table import Row, Table, facts_table
 
 _MOST_REASONS = 20
 
@@ -43,7 +44,7 @@ def data_facts(results: Results) -> Table:
     if data.regressors and "regressors" not in dict(facts):
         facts.append(("regressors", ", ".join(data.regressors)))
     facts += [("set aside", line) for line in set_aside_lines(data.set_aside)]
-    return _facts("What was read", [*facts, ("fingerprint", data.fingerprint[:16])])
+    return facts_table("What was read", [*facts, ("fingerprint", data.fingerprint[:16])])
 
 
 def protocol_facts(results: Results) -> Table:
@@ -60,7 +61,7 @@ def protocol_facts(results: Results) -> Table:
         ("versions", ", ".join(f"{name} {version}" for name, version in summary.versions.items())),
         ("recipe", str(summary.recipe)),
     ]
-    return _facts("The rules", facts)
+    return facts_table("The rules", facts)
 
 
 def search_facts(results: Results) -> Table:
@@ -70,7 +71,21 @@ def search_facts(results: Results) -> Table:
     for key, each in plan.space.dimensions.items():
         values = f"{each.low:g} to {each.high:g}" if isinstance(each, Range) else ", ".join(map(str, each))
         facts.append((key.replace("_", " "), values))
-    return _facts("What was searched", facts)
+    return facts_table("What was searched", facts)
+
+
+def model_facts(manifest: Manifest) -> Table:
+    configs = dict.fromkeys(str(member.config) for member in manifest.members)
+    networks = f"{manifest.networks_weight:.0%}: the median of {counted(len(manifest.members), 'network')}"
+    known = meanings(manifest.baseline_weights)
+    facts = [
+        ("forecasts", f"{counted(manifest.protocol.horizon, 'step')} of {manifest.calendar.name} series"),
+        ("LSTM", f"{networks} ({'; '.join(configs)})" if configs else ""),
+        *((name, f"{share:.0%}: {known.get(name, 'a baseline')}") for name, share in manifest.baseline_weights.items()),
+        ("regressors", ", ".join(manifest.regressors)),
+        ("past regressors", ", ".join(manifest.past_regressors)),
+    ]
+    return facts_table("", [(heading, text) for heading, text in facts if text])
 
 
 def failures(results: Results) -> Table:
@@ -90,7 +105,3 @@ def _folds(results: Results) -> str:
     if not selection:
         return f"up to {results.summary.plan.folds}"
     return "; ".join(f"after {each.cutoff}, to {each.end}" for each in selection.folds) or "the validation block alone"
-
-
-def _facts(title: str, facts: list[tuple[str, str]]) -> Table:
-    return Table(title, [{"what": heading, "value": text} for heading, text in facts], headless=True)

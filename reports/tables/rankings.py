@@ -1,6 +1,6 @@
 """Configs ranked on validation, as tables."""
 
-from lstmsweep.objectives import ALL, Entry, Selection
+from lstmsweep.objectives import ALL, BEST_CONFIG, Entry, Selection
 from lstmsweep.storage import Results
 
 from ..wording.terms import categories_by_size, largest_note, metric_label
@@ -23,14 +23,16 @@ def leaderboard(results: Results, top: int, category: str = ALL) -> Table:
         finalist = finalists.get(entry.config)
         if rank > top and not finalist:
             continue
-        row = _row(results, rank, entry)
+        standing: Row = {}
         is_best = selection is not None and entry.config == selection.best.config
         if finalist:
-            row |= {"over the folds": finalist.mean, "finalist": "best" if is_best else finalist.against_best.standing}
+            word = "best" if is_best else finalist.against_best.standing
+            standing = {"over the folds": finalist.mean, "finalist": word}
         elif selection and category != ALL and rank == 1:
-            row["against best"] = _winner_standing(selection, category)
+            standing = {"against best": _winner_standing(selection, category)}
         marked = len(rows) if is_best else marked
-        rows.append(row)
+        blank: Row = dict.fromkeys(["over the folds", "finalist"])
+        rows.append(_row(results, rank, entry) | blank | standing | _settings(results, entry))
     note = _FINALISTS if finalists else ""
     if len(rows) < len(board):
         note += f" leaderboard.csv has all {len(board):,}."
@@ -47,21 +49,48 @@ def category_leaders(results: Results, top: int, most: int) -> Table:
         for rank, entry in enumerate(boards[name][:top], 1):
             row: Row = {"category": name, "series": summary.data.categories[name], **_row(results, rank, entry)}
             against = _winner_standing(summary.selection, name) if rank == 1 and summary.selection else None
-            rows.append(row | {"rank": rank if top > 1 else None, "against best": against})
+            rows.append(row | {"rank": rank if top > 1 else None, "against best": against} | _settings(results, entry))
     note = "A winner counts as better than best_config only if it is so on the folds, by more than noise."
     note = (note if summary.selection else "") + largest_note(len(names), summary)
     return Table(f"Top configs per category, by validation {metric_label(results)}", rows, note.strip())
 
 
+def winners(results: Results, top: int, most_categories: int) -> Table:
+    """In one short table: the `top` configs overall, `best_config` wherever it ranks, and each category's best."""
+    summary, boards = results.summary, results.leaderboards
+    best = summary.selection.best.config if summary.selection else None
+    names = [name for name in categories_by_size(summary) if name in boards]
+    overall = [(ALL, rank, each) for rank, each in enumerate(boards[ALL], 1) if rank <= top or each.config == best]
+    rows: list[Row] = [
+        {
+            "category": name if names else None,
+            "rank": rank,
+            "trial": entry.trial,
+            **{key: entry.config.settings[key] for key in _ALWAYS_SHOWN},
+            metric_label(results): entry.score,
+            "": BEST_CONFIG if name == ALL and entry.config == best else None,
+        }
+        for name, rank, entry in [*overall, *((name, 1, boards[name][0]) for name in names[:most_categories])]
+    ]
+    shown = min(most_categories, len(names))
+    title = "top configs on validation"
+    title += f", with {shown} of {len(names):,} categories" if shown < len(names) else ""
+    return Table(title, rows, marked=next((place for place, row in enumerate(rows) if row[""]), None))
+
+
 def _row(results: Results, rank: int, entry: Entry) -> Row:
+    """The score comes before the settings, so that a narrow screen shows it."""
+    return {"rank": rank, "trial": entry.trial, f"validation {metric_label(results)}": entry.score}
+
+
+def _settings(results: Results, entry: Entry) -> Row:
     values = results.summary.plan.space.values
     # As text, a rate keeps the digits it was given with; the page still sorts it as a number.
-    settings: Row = {
+    return {
         key.replace("_", " "): f"{value:g}" if isinstance(value, float) else value
         for key, value in entry.config.settings.items()
         if key in _ALWAYS_SHOWN or len(values[key]) > 1
     }
-    return {"rank": rank, "trial": entry.trial, **settings, f"validation {metric_label(results)}": entry.score}
 
 
 def _winner_standing(selection: Selection, category: str) -> str | None:

@@ -1,4 +1,4 @@
-"""The test block's scores and the architectures' training_costs, as tables. Each is empty until the study has them."""
+"""The test block's scores and the architectures' training costs, as tables. Each is empty until the study has them."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,6 +6,7 @@ from lstmsweep.objectives import ALL, ENSEMBLE, RECOMMENDED, Contrast, Evaluatio
 from lstmsweep.search_spaces import REPORTED_METRICS
 from lstmsweep.storage import Results, Summary
 
+from ..wording.meanings import meanings
 from ..wording.terms import (
     CHOICES,
     CONFIDENCE,
@@ -17,7 +18,7 @@ from ..wording.terms import (
     largest_note,
     metric_label,
 )
-from .table import Row, Table
+from .table import Row, Table, facts_table
 
 MOST_CATEGORIES = 300
 
@@ -29,17 +30,17 @@ def method_scores(results: Results, metrics: Iterable[str] = REPORTED_METRICS) -
     shown = ("bias", *metrics)
     if selection and test:
         for method in in_order(test.scores):
-            row: Row = {"method": method, f"validation {label}": selection.scores.get(method, {}).get(ALL)}
-            row[f"test {label}"] = test.scores[method].get(ALL)
-            rows.append(
-                row | {f"test {REPORTED_METRICS[name].label}": test.metrics[method].get(name) for name in shown}
-            )
-    note = (
-        "best_config is the winning config, ensemble the finalists together, and recommended what to deploy. An "
-        "architecture's row is that architecture at the winner's other settings. Validation chose, so only test "
-        "can judge. Bias is the total forecast less the total actual, in percent: above zero, a method runs high."
-    )
+            row: Row = {"method": method, f"test {label}": test.scores[method].get(ALL)}
+            row |= {f"test {REPORTED_METRICS[name].label}": test.metrics[method].get(name) for name in shown}
+            rows.append(row | {f"validation {label}": selection.scores.get(method, {}).get(ALL)})
+    note = "Lower is better, and a bias near zero. Validation chose, so only test can judge."
     return Table("Test scores", rows, note, marked=0)
+
+
+def glossary(results: Results, metrics: Iterable[str] = REPORTED_METRICS) -> Table:
+    """What the rows and columns of `method_scores` are."""
+    test, shown = results.summary.test, [results.summary.protocol.metric, "bias", *metrics]
+    return facts_table("What the names mean", meanings(in_order(test.scores), shown).items() if test else ())
 
 
 def fold_scores(results: Results) -> Table:

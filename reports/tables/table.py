@@ -1,9 +1,10 @@
 """The one table that the terminal, Markdown and the page all show."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import isfinite
 from statistics import median
 from typing import TypeAlias
 
@@ -35,6 +36,8 @@ class Table:
     """The row to draw the eye to."""
     headless: bool = False
     """Whether it lists named facts, which need no headings and no sorting."""
+    links_series: bool = False
+    """Whether its first column holds ids, which on the page lead to the series view."""
 
     def __bool__(self) -> bool:
         return bool(self.rows)
@@ -60,5 +63,13 @@ def _column(heading: str, cells: list[Cell]) -> Column:
             return number(cell, typical if not cell or abs(cell) * _DWARFED > typical else None)
         return f"{cell:,}" if isinstance(cell, int) else printable(cell or "")
 
+    texts = [text(cell) for cell in cells]
+    # One column has one notation, so that its values can be compared at a glance.
+    if any(isinstance(cell, float) and "e" in each for cell, each in zip(cells, texts, strict=True)):
+        texts = [f"{cell:.2e}" if isinstance(cell, float) and isfinite(cell) else text(cell) for cell in cells]
     numeric = all(not isinstance(cell, str) or _NUMBER.fullmatch(cell) for cell in cells)
-    return Column(printable(heading), [text(cell) for cell in cells], numeric)
+    return Column(printable(heading), texts, numeric)
+
+
+def facts_table(title: str, facts: Iterable[tuple[str, str]], note: str = "") -> Table:
+    return Table(title, [{"what": heading, "value": text} for heading, text in facts], note, headless=True)

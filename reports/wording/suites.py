@@ -9,10 +9,9 @@ from .terms import metric_label
 from .text import joined, number
 
 _ANSWERS = {
-    "worse": "In this period, the LSTM adds nothing on {names}: it did worse than the baseline that was best on "
-    "validation.",
-    "tied": "In this period, the LSTM adds nothing measurable on {names}.",
-    "better": "The LSTM beat the baseline that was best on validation on {names}.",
+    "worse": "The LSTM did not earn its place on {names}: alone it did worse than the best baseline.",
+    "tied": "The LSTM has not proved itself on {names}: its gap to the best baseline cannot be told from luck.",
+    "better": "The LSTM earned its place on {names}: it beat the best baseline by more than luck.",
     "too little data": "There is too little data to judge the LSTM on {names}.",
     "untested": "There is no test score for {names}.",
 }
@@ -26,7 +25,7 @@ def suite_verdict(studies: Sequence[Results], overall: Mapping[str, float]) -> l
     sentences = [_ANSWERS[outcome].format(names=joined(each)) for outcome, each in names.items() if each]
     if overall:
         sentences.append(
-            f"Over all of them, recommended has a test {metric_label(studies[0])} of {number(overall[RECOMMENDED])}, "
-            f"and the LSTM ensemble of {number(overall[ENSEMBLE])}."
+            f"Over all of them, the recommended forecasts have a test {metric_label(studies[0])} of "
+            f"{number(overall[RECOMMENDED])}, and the LSTM alone of {number(overall[ENSEMBLE])}. Lower is better."
         )
     return sentences or ["None of these studies is left."]

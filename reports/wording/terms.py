@@ -4,7 +4,7 @@ from lstmsweep.objectives import ALL, BEST_CONFIG, ENSEMBLE, ERROR_RATE, RECOMME
 from lstmsweep.search_spaces import ARCHITECTURES, METRICS
 from lstmsweep.storage import Results, Summary
 
-from .text import counted, number
+from .text import counted, natural, number
 
 CONFIDENCE = f"{1 - ERROR_RATE:.0%}"
 OVERALL = "overall"
@@ -26,7 +26,8 @@ def description(results: Results) -> str:
 def categories_by_size(summary: Summary) -> list[str]:
     """Largest first, so that a list cut short keeps most of the series. Empty where one category is all there is."""
     sizes = summary.data.categories
-    return sorted((name for name in sizes if name != ALL), key=lambda name: -sizes[name]) if len(sizes) > 1 else []
+    names = [name for name in sizes if name != ALL] if len(sizes) > 1 else []
+    return sorted(names, key=lambda name: (-sizes[name], natural(name)))
 
 
 def largest_note(shown: int, summary: Summary) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 _MOST_NAMED = 5
 _LONGEST_LABEL = 22
 _MOST_DECIMALS = 6
-_LARGEST_IN_FULL = 1e10
+_LARGEST_IN_FULL = 1e15
 # An underscore inside a word means nothing to Markdown, and `best_config` reads better without a backslash.
 _MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])")
 
@@ -38,9 +38,32 @@ def set_aside_lines(set_aside: Mapping[str, Sequence[str]]) -> list[str]:
     return [f"{len(ids):,} series {reason}: {some_of(ids)}" for reason, ids in set_aside.items()]
 
 
-def shortened(label: str) -> str:
-    """For an axis, where a long name would push the figure out of its frame."""
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 9]}…{label[-8:]}"
+def shortened(labels: Sequence[str]) -> list[str]:
+    """For an axis, where a long name would push the figure out of its frame. No two become the same."""
+
+    def cut(label: str) -> str:
+        if len(label) <= _LONGEST_LABEL:
+            return label
+        shared = max((_shared_start(label, other) for other in labels if other != label), default=0)
+        if shared < _LONGEST_LABEL - 9:
+            return f"{label[: _LONGEST_LABEL - 9]}…{label[-8:]}"
+        # Keep the place where it parts from the name that is most like it.
+        start = min(shared - 6, len(label) - 14)
+        return f"{label[:6]}…{label[start : start + 14]}{'…' if start + 14 < len(label) else ''}"
+
+    cuts = [cut(label) for label in labels]
+    return [f"{each} ({place})" if cuts.count(each) > 1 else each for place, each in enumerate(cuts, 1)]
+
+
+def _shared_start(first: str, second: str) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((place for place, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+def natural(name: str) -> list[tuple[int, str]]:
+    """A key that sorts "shop 2" before "shop 10"."""
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return [(len(part.lstrip("0")), part.lstrip("0")) if place % 2 else (0, part) for place, part in enumerate(parts)]
 
 
 def joined(parts: Sequence[str]) -> str:
@@ -49,6 +72,10 @@ def joined(parts: Sequence[str]) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def percent(value: float) -> str:
+    return f"{value:,.0f}%" if value >= 9.95 else f"{value:.1f}%" if value >= 0.05 or not value else f"{value:.1g}%"
 
 
 def number(value: float | None, like: float | None = None) -> str:

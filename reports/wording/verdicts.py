@@ -1,77 +1,48 @@
-"""What a study found, in plain sentences. The first is the answer."""
+"""What else a study found, and what a reader must bear in mind. Both follow its answer."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from lstmsweep.objectives import ALL, ENSEMBLE, RECOMMENDED, Comparison, Contrast, Evaluation, Selection
+from lstmsweep.objectives import ALL, BEST_CONFIG, ENSEMBLE, NO_REGRESSORS, Contrast, Evaluation, Selection
 from lstmsweep.search_spaces import METRICS
 from lstmsweep.storage import Results
 
-from .terms import categories_by_size, effect, metric_label
+from .answers import answer, dominant_series, gap
+from .terms import categories_by_size, metric_label
 from .text import counted, joined, number, printable, set_aside_lines, some_of
 
-_LSTM_ANSWERS = {
-    "better": "The LSTM beat {baseline}, the baseline that was best on validation, by more than one period's luck.",
-    "worse": "The LSTM adds nothing in this period: it did worse than {baseline}, the baseline that was best on "
-    "validation.",
-    "tied": "The LSTM adds nothing measurable in this period: it cannot be told from {baseline}, the baseline that was "
-    "best on validation.",
-    "too little data": "There is too little data to say whether the LSTM adds anything to {baseline}, the baseline "
-    "that was best on validation.",
-}
-_LUCKY_ANSWER = (
-    "The LSTM was {side} {baseline} in this period, but that cannot be told from luck: a lead of this size can come "
-    "and go from one period to the next. {baseline} was the best baseline on validation."
-)
 _REGRESSOR_ANSWERS = {
     "better": "In this period, the regressors helped",
     "worse": "In this period, the regressors were no help, and did harm",
     "tied": "In this period, the regressors were no help that can be told from noise",
     "too little data": "There is too little data to say whether the regressors helped",
 }
-_UNTESTED = {
-    "running": "This study is still running, so it has no test score yet.",
-    "interrupted": "This study was interrupted, so it has no test score yet.",
-    "search only": "This study only searched, so it has no test score.",
-}
 
 
 def verdict(results: Results) -> list[str]:
-    return [*answer(results), *findings(results), *cautions(results)]
-
-
-def answer(results: Results) -> list[str]:
-    """Whether the LSTM is any good, how sure that is, and what to deploy."""
-    selection, test, metric = results.summary.selection, results.summary.test, metric_label(results)
-    if not selection or not test:
-        return [_UNTESTED[results.state], *_so_far(results)]
-    baseline = selection.best_baseline
-    return [
-        _lstm_answer(test.lstm.comparison, baseline),
-        f"The LSTM ensemble has a test {metric} of {_scores(test, test.lstm)} for {baseline} "
-        f"({effect(test.lstm.comparison)}). Lower is better.",
-        *_dominant(test.dominant, f"the test {metric}", "that comparison"),
-        *_hindsight(results, test, baseline),
-        f"Deploy the recommended forecast: {_recommended(selection)}, chosen before the test. "
-        f"{_against_baseline(test, baseline, metric)}",
-    ]
+    found = answer(results)
+    return [*found.sentences, found.next_step, *cautions(results), *findings(results)]
 
 
 def findings(results: Results) -> list[str]:
     selection, test, metric = results.summary.selection, results.summary.test, metric_label(results)
     if not selection or not test:
         return []
-    found = [_best_config(selection), *_architectures(test, metric)]
-    if contrast := test.regressors:
-        found.append(
-            f"{_REGRESSOR_ANSWERS[contrast.comparison.standing]}: with them best_config has a test {metric} of "
-            f"{_scores(test, contrast)} without ({effect(contrast.comparison)})."
-        )
+    found = [*_hindsight(results, test), *regressors_finding(results), _best_config(selection), *_edges(selection)]
+    found += _architectures(test, metric)
     if categories_by_size(results.summary):
         found.append(_categories(selection))
     if test.coverage:
         held = [f"the {level}% interval held {share:.0f}%" for level, share in test.coverage.items()]
         found.append(f"Around the recommended forecast, {joined(held)} of the test values.")
     return [printable(sentence) for sentence in found]
+
+
+def regressors_finding(results: Results) -> Iterator[str]:
+    if (test := results.summary.test) and (contrast := test.regressors):
+        yield (
+            f"{_REGRESSOR_ANSWERS[contrast.comparison.standing]}: the best config did "
+            f"{gap(test, BEST_CONFIG, NO_REGRESSORS)} without them ({metric_label(results)} {_scores(test, contrast)})."
+        )
 
 
 def cautions(results: Results) -> list[str]:
@@ -92,13 +63,9 @@ def cautions(results: Results) -> list[str]:
         )
     elif summary.looks and not summary.test:
         found.append(f"The test block was looked at {counted(summary.looks, 'time')} before the study was extended.")
-    if summary.selection and summary.selection.edges:
-        settings = summary.selection.best.config.settings
-        edges = [f"the {end} {key} ({settings[key]})" for key, end in summary.selection.edges.items()]
-        flags = joined([f"--{key}" for key in summary.selection.edges])
-        found.append(f"The best config lies at the edge of the space, with {joined(edges)}. Try widening {flags}.")
     if summary.selection:
-        found += _dominant(summary.selection.dominant, f"the validation {metric_label(results)}", "the choices")
+        score = f"the validation {metric_label(results)}"
+        found = [*dominant_series(summary.selection.dominant, score, "the choices"), *found]
     for block, outcome in (("validation", summary.selection), ("test", summary.test)):
         if outcome and outcome.fallbacks:
             failed = [f"{name} on {count:,} series" for name, count in outcome.fallbacks.items()]
@@ -113,55 +80,25 @@ def cautions(results: Results) -> list[str]:
     return [printable(sentence) for sentence in found]
 
 
-def _lstm_answer(comparison: Comparison, baseline: str) -> str:
-    if comparison.standing == "tied" and comparison.leads_in_period:
-        return _LUCKY_ANSWER.format(side="ahead of" if comparison.difference < 0 else "behind", baseline=baseline)
-    return _LSTM_ANSWERS[comparison.standing].format(baseline=baseline)
-
-
-def _dominant(shares: Mapping[str, float], score: str, use: str) -> Iterator[str]:
-    if shares:
-        named = printable(joined([f'"{series}" holds {share:.0%}' for series, share in shares.items()]))
-        yield f"The series {named} of {score}, so {'it is' if len(shares) == 1 else 'they are'} left out of {use}."
-
-
-def _so_far(results: Results) -> list[str]:
-    if not (board := results.leaderboards[ALL]):
-        return ["No trial has been scored."]
-    return [
-        f"After {counted(len(results.counted), 'trial')}, the best validation {metric_label(results)} is "
-        f"{number(board[0].score)} ({board[0].config}).",
-        "That score picked its own winner, so it flatters. Nothing has been compared with a baseline.",
-    ]
-
-
 def _scores(test: Evaluation, contrast: Contrast) -> str:
     first, second = (test.scores[name].get(ALL) for name in (contrast.first, contrast.second))
     return f"{number(first)}, against {number(second)}"
 
 
-def _hindsight(results: Results, test: Evaluation, baseline: str) -> Iterator[str]:
+def _hindsight(results: Results, test: Evaluation) -> Iterator[str]:
     """Names a baseline that beat both on the test, so that a win over one baseline is not read as a win over all."""
-    names = (ENSEMBLE, baseline, *results.summary.plan.baselines)
+    names = (ENSEMBLE, test.lstm.second, *results.summary.plan.baselines)
     scores = {name: test.scores[name][ALL] for name in names if ALL in test.scores.get(name, {})}
-    best = min(scores, key=scores.__getitem__, default=baseline)
-    if best not in (ENSEMBLE, baseline):
-        yield f"In hindsight {best} did better than both: test {metric_label(results)} {number(scores[best])}."
+    best = min(scores, key=scores.__getitem__, default=ENSEMBLE)
+    if best not in names[:2]:
+        yield f"In hindsight the best baseline was {best}, which did {gap(test, best, ENSEMBLE)} the LSTM alone."
 
 
-def _recommended(selection: Selection) -> str:
-    shares = {"the LSTM ensemble" if name == ENSEMBLE else name: share for name, share in selection.weights.items()}
-    if len(shares) == 1:
-        return f"{next(iter(shares))} alone"
-    return "a blend of " + joined([f"{name} ({share:.0%})" for name, share in shares.items()])
-
-
-def _against_baseline(test: Evaluation, baseline: str, metric: str) -> str:
-    ours, theirs = (test.scores[name].get(ALL) for name in (RECOMMENDED, baseline))
-    if ours is None or not theirs or ours == theirs:
-        return f"Its test {metric} is {number(ours)}."
-    side = "below" if ours < theirs else "above"
-    return f"Its test {metric} is {number(ours)}, {abs(ours / theirs - 1):.1%} {side} that of {baseline}."
+def _edges(selection: Selection) -> Iterator[str]:
+    if selection.edges:
+        edges = [f"the {end} {key} ({selection.best.config.settings[key]})" for key, end in selection.edges.items()]
+        flags = joined([f"--{key}" for key in selection.edges])
+        yield f"It lies at the edge of the space, with {joined(edges)}. Try widening {flags}."
 
 
 def _best_config(selection: Selection) -> str:
@@ -182,15 +119,11 @@ def _architectures(test: Evaluation, metric: str) -> Iterator[str]:
     if all(each.comparison.margin is None for each in test.architectures):
         yield "There is too little data to say which architecture is best."
     elif not clear:
-        widest = max(test.architectures, key=lambda each: abs(each.comparison.difference))
-        yield (
-            f"In this period, the architectures cannot be told apart at equal settings. Furthest apart in test "
-            f"{metric} are {widest.first} and {widest.second} ({effect(widest.comparison)})."
-        )
+        yield "In this period, the architectures cannot be told apart at equal settings."
     for each in clear:
         yield (
-            f"In this period, {each.first} did {each.comparison.standing} than {each.second} at equal settings: test "
-            f"{metric} {_scores(test, each)} ({effect(each.comparison)})."
+            f"In this period, {each.first} did {gap(test, each.first, each.second)} {each.second} at equal settings, "
+            f"which is more than luck ({metric} {_scores(test, each)})."
         )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -40,6 +41,11 @@ def users_part(note: str, ours: str | None) -> str:
         return _FORMAT_1_NOTE.sub("", note, count=1).strip()
     if ours in note:
         return note.replace(ours, "", 1).strip()
-    # They have written inside our text, so every line that is not ours is theirs.
-    our_lines = set(filter(None, ours.splitlines()))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in note.splitlines() if line not in our_lines)).strip()
+    our_lines, lines = Counter(filter(None, ours.splitlines())), note.splitlines()
+    if 2 * (our_lines & Counter(lines)).total() <= our_lines.total():
+        return note.strip()  # They have removed our text, and a line that they share with it, as of a table, is theirs.
+    # They have written inside our text, so all that is left without each of our lines is theirs.
+    for line in our_lines.elements():
+        if line in lines:
+            lines.remove(line)
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()

@@ -6,8 +6,19 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from lstmsweep.objectives import ALL, Entry, Floats, Panel, Split, Trial, leaderboards, split_panel
-from lstmsweep.search_spaces import SETTINGS, Config, InputError
+from lstmsweep.objectives import (
+    ALL,
+    RECOMMENDED,
+    Entry,
+    Floats,
+    Panel,
+    Split,
+    Trial,
+    leaderboards,
+    scores_by_series,
+    split_panel,
+)
+from lstmsweep.search_spaces import SETTINGS, Config, InputError, point_metric
 
 from ..tables.forecasts import read_parquet
 from .folder import StudyFolder
@@ -97,6 +108,21 @@ class Results:
         for name, forecast in forecasts.items():
             forecast[scored] = table[name]
         return forecasts
+
+    @cached_property
+    def series_scores(self) -> pd.DataFrame:
+        """The rows of `series_scores.csv`, for a tested study. A series that was not scored has empty cells.
+
+        Only point forecasts are stored for every method, so MASE stands in for the quantile loss.
+        """
+        block, metric = self.split.test, point_metric(self.summary.protocol.metric)
+
+        def scores(name: str, method: str) -> Floats:
+            return scores_by_series(name, block, self.test_forecasts([method])[method])
+
+        methods = dict.fromkeys([RECOMMENDED, *(self.summary.test.scores if self.summary.test else ())])
+        columns = {method: scores(metric, method) for method in methods} | {"bias": scores("bias", RECOMMENDED)}
+        return pd.DataFrame({"unique_id": block.panel.ids, "category": block.panel.categories, **columns})
 
     def leaderboard_table(self) -> pd.DataFrame:
         """The rows of `leaderboard.csv`."""

@@ -44,12 +44,23 @@ class Plan:
 
 
 @dataclass(frozen=True)
+class EarlierSearch:
+    """A search under another space, sampler or `ahead`. Its trials shape later ones, so a repeat must make them too."""
+
+    plan: Plan
+    command: tuple[str, ...]
+    trials: int
+    """How many trials were stored when the plan changed."""
+
+
+@dataclass(frozen=True)
 class Extension:
     """What a tested study has since been asked to do. It takes the place of the study's plan once it is done."""
 
     plan: Plan
     command: tuple[str, ...]
     searched: bool
+    earlier_searches: tuple[EarlierSearch, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -90,15 +101,12 @@ class Summary:
     looks: int = 0
     """How many times test scores have been taken. After the first, a person may have chosen with them in mind."""
     extension: Extension | None = None
+    earlier_searches: tuple[EarlierSearch, ...] = ()
 
     @property
     def requested(self) -> "Summary":
         """The study under the plan that it was last given, which is its extension's if it has one."""
-        if not (extension := self.extension):
-            return self
-        return replace(
-            self, plan=extension.plan, command=extension.command, searched=extension.searched, extension=None
-        )
+        return replace(self, **vars(self.extension), extension=None) if self.extension else self
 
     @property
     def identity(self) -> dict[str, object]:

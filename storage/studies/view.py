@@ -5,7 +5,7 @@ view is removed only if we made it, and only once what they wrote in it is safe.
 """
 
 import itertools
-import re
+from collections.abc import Callable
 from pathlib import Path
 
 import optuna
@@ -16,10 +16,11 @@ from optuna.trial import FrozenTrial
 from lstmsweep.objectives import Trial
 from lstmsweep.search_spaces import METRICS
 
+from .annotations import TrialNotes, mark_finalists
 from .database import Database
 from .folder import StudyFolder
 from .notes import Notes, users_part
-from .optuna_trials import Distributions, as_optuna, fixed_settings, searched_ranges, shows
+from .optuna_trials import FINALIST, Distributions, as_optuna, finalist_mark, fixed_settings, searched_ranges, shows
 from .results import Results
 
 _OUR_NOTE = "lstmsweep:note"
@@ -31,19 +32,23 @@ class View:
         self._folder, self._database = folder, Database(folder.directory)
         self._ranges: Distributions = {}
 
-    def update(self, results: Results, note: str) -> optuna.Study:
-        """Bring the view into line with the study, with this text of ours at the top of its note."""
+    def update(self, results: Results, note: str, trial_note: Callable[[Trial], str]) -> optuna.Study:
+        """Bring the view into line with the study, with these texts of ours at the top of the notes."""
         from optuna_dashboard import get_note, save_note
 
         requested, trials = results.summary.requested, results.trials
         self._ranges = searched_ranges(requested.plan.space, trials, requested.searched)
         with self._database.opened_to_write() as storage:
-            notes = self._saved_notes(storage, results, note)
+            notes = self._saved_notes(storage, results, note, trial_note)
             study = self._reusable(storage, results) or self._created(storage, results)
             for trial in trials[storage.get_n_trials(study._study_id) :]:
-                trial_id = storage.create_new_trial(study._study_id, as_optuna(trial, self._ranges))
-                if text := notes.trials.get(trial.number):
-                    save_note(optuna.Trial(study, trial_id), text)
+                storage.create_new_trial(study._study_id, as_optuna(trial, self._ranges))
+            shown = storage.get_all_trials(study._study_id, deepcopy=False)[: len(trials)]
+            mark_finalists(storage, shown, [finalist_mark(trial, requested.selection) for trial in trials])
+            trial_notes = TrialNotes(storage.get_study_system_attrs(study._study_id))
+            for frozen, trial in zip(shown, trials, strict=True):
+                trial_notes.set(frozen._trial_id, trial_note(trial), notes.trials.get(trial.number, ""))
+            trial_notes.save(storage, study._study_id)
             if (fixed := fixed_settings(trials, self._ranges)) != study.user_attrs.get("fixed settings"):
                 study.set_user_attr("fixed settings", fixed)
             if (whole := f"{note}\n\n{notes.study}".strip()) != get_note(study):
@@ -51,14 +56,16 @@ class View:
                 storage.set_study_system_attr(study._study_id, _OUR_NOTE, note)
             return study
 
-    def append(self, trials: list[Trial]) -> bool:
+    def append(self, trials: list[Trial], note: str) -> bool:
         """The quick way to show the last of `trials`. False if the view has been changed, and needs an `update`."""
         with self._database.opened_to_write() as storage:
             try:
                 study_id = storage.get_study_id_from_name(self._folder.name)
                 if storage.get_n_trials(study_id) != len(trials) - 1:
                     return False
-                storage.create_new_trial(study_id, as_optuna(trials[-1], self._ranges))
+                notes = TrialNotes({})
+                notes.set(storage.create_new_trial(study_id, as_optuna(trials[-1], self._ranges)), note)
+                notes.save(storage, study_id)
             except KeyError:
                 return False
             return True
@@ -82,7 +89,9 @@ class View:
     def _named(self, storage: RDBStorage) -> FrozenStudy | None:
         return next((each for each in storage.get_all_studies() if each.study_name == self._folder.name), None)
 
-    def _saved_notes(self, storage: RDBStorage, results: Results, our_note: str) -> Notes:
+    def _saved_notes(
+        self, storage: RDBStorage, results: Results, our_note: str, our_trial_note: Callable[[Trial], str]
+    ) -> Notes:
         """The folder's notes, first brought up to date from the view, or from a copy that a rename has left."""
         from optuna_dashboard import get_note
 
@@ -96,10 +105,11 @@ class View:
             is_format_1 = "fixed settings" not in found.user_attrs
             if text := get_note(study):
                 notes.study = users_part(text, found.system_attrs.get(_OUR_NOTE, None if is_format_1 else our_note))
-            noted = _trials_with_notes(found)
+            trial_notes = TrialNotes(found.system_attrs)
             for frozen, trial in pairs:
-                if frozen._trial_id in noted:
-                    notes.trials[trial.number] = get_note(optuna.Trial(study, frozen._trial_id))
+                text, ours = trial_notes.whole(frozen._trial_id), trial_notes.ours(frozen._trial_id)
+                if text or ours is not None:
+                    notes.trials[trial.number] = users_part(text, our_trial_note(trial) if ours is None else ours)
         notes.trials = {number: text for number, text in notes.trials.items() if text}
         notes.write(self._folder.notes_file)
         return notes
@@ -111,7 +121,8 @@ class View:
         pairs = _paired(storage, found, results)
         if pairs is not None and _OUR_NOTE in found.system_attrs:
             alike = all(frozen.distributions == as_optuna(trial, self._ranges).distributions for frozen, trial in pairs)
-            if alike and len(pairs) == storage.get_n_trials(found._study_id):
+            marked = all(FINALIST in frozen.user_attrs for frozen, _ in pairs)
+            if alike and marked and len(pairs) == storage.get_n_trials(found._study_id):
                 return optuna.load_study(study_name=found.study_name, storage=storage)
         if pairs is not None or _is_untouched(storage, found):
             storage.delete_study(found._study_id)
@@ -144,9 +155,4 @@ def _is_untouched(storage: RDBStorage, found: FrozenStudy) -> bool:
     from optuna_dashboard import get_note
 
     note = get_note(optuna.load_study(study_name=found.study_name, storage=storage))
-    return found.system_attrs.get(_OUR_NOTE) == note and not _trials_with_notes(found)
-
-
-def _trials_with_notes(found: FrozenStudy) -> set[int]:
-    """Their ids in the database. Asking the dashboard for every trial's note would take several queries each."""
-    return {int(match[1]) for key in found.system_attrs if (match := re.fullmatch(r"dashboard:(\d+):note_ver", key))}
+    return found.system_attrs.get(_OUR_NOTE) == note and not TrialNotes(found.system_attrs).has_users_text

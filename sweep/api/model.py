@@ -70,6 +70,9 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model {self.description}, horizon {self.manifest.protocol.horizon}>"
 
+    def _repr_html_(self) -> str:
+        return reports.model_card(self.manifest)
+
     @property
     def description(self) -> str:
         return self.manifest.description
@@ -133,7 +136,8 @@ class Model:
         if out:
             storage.write_table(table, out)
         if plot:
-            storage.write_text(reports.forecast_page(block.training, table), plot)
+            source = Path(data).name if isinstance(data, str | Path) else "a data frame"
+            storage.write_text(reports.forecast_page(block.training, table, source, self.description), plot)
         return storage.with_dates(table, block.panel.calendar)
 
     def _block(self, data: Source, future: "Source | None", reading: Reading) -> Block:

@@ -10,12 +10,12 @@ import pandas as pd
 
 from lstmsweep import reports, storage
 from lstmsweep.objectives import ALL
-from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, Numbers, StudyError, matching
+from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, Numbers, StudyError, matching, repeated
 from lstmsweep.storage import Results, StudyFolder, Suite, Summary, read_parquet, with_dates
 
 from ..options import MOST_TRIALS
 from ..steps.configs import best_configs
-from ..steps.publish import LiveView, publish, publish_suite
+from ..steps.publish import LiveView, publish, publish_suite, updated_view
 
 if TYPE_CHECKING:
     import optuna
@@ -38,6 +38,9 @@ class Study:
     def __repr__(self) -> str:
         trials = "lost" if self.results.found_trials is None else len(self.results.counted)
         return f"<Study {self.summary.name!r}: {self.results.state}, {trials} trials>"
+
+    def _repr_html_(self) -> str | None:
+        return None if self.results.found_trials is None else reports.study_card(self.results)
 
     @property
     def summary(self) -> Summary:
@@ -68,6 +71,13 @@ class Study:
         return pd.DataFrame(rows, columns=["method", "category", f"validation_{metric}", f"test_{metric}"])
 
     @property
+    def series_scores(self) -> pd.DataFrame:
+        """The contents of `series_scores.csv`: each method's test score on each series, and the recommended's bias."""
+        if not self.summary.test:
+            raise self._untested()
+        return self.results.series_scores.copy()
+
+    @property
     def test_forecasts(self) -> pd.DataFrame:
         """The contents of `test_forecasts.csv`."""
         if not self.summary.test:
@@ -78,21 +88,26 @@ class Study:
     def optuna_study(self) -> "optuna.Study":
         """The study as Optuna's dashboard shows it, for use with Optuna's own analyses and plots."""
         results = Results.load(self.results.folder)  # The view must not be set back to an earlier state.
-        return storage.View(results.folder).update(results, reports.dashboard_note(results))
+        return updated_view(storage.View(results.folder), results)
 
     @property
     def figures(self) -> dict[str, Any]:
         """The report's Plotly figures, by name."""
         return reports.plotly_figures(self.results)
 
-    def report(self) -> Path:
-        """Rebuild `leaderboard.csv` and `report.html`, and return the page's path.
+    def report(self, series: str | Sequence[str] = ()) -> Path:
+        """Rebuild `leaderboard.csv`, `series_scores.csv` and `report.html`, and return the page's path.
+
+        Args:
+            series: The ids of series that the page must hold, where it is too large for all. It opens on the first.
 
         Example:
             >>> webbrowser.open(study.report().absolute().as_uri())
         """
         self.results = Results.load(self.results.folder)
-        publish(self.results, LiveView(self.results.folder, reports.Progress()))
+        if series and not self.summary.test:
+            raise self._untested()
+        publish(self.results, LiveView(self.results.folder, reports.Progress()), find_series(self.results, series))
         return self.results.folder.report_file
 
     def configs(self, top: int = 5, category: str | None = None) -> dict[str, Any]:
@@ -151,6 +166,9 @@ class Studies:
         self.folder, self.suite = folder, suite
         self.studies = {each.summary.name: Study(each) for each in results}
 
+    def _repr_html_(self) -> str:
+        return reports.suite_card(self.folder.name, [each.results for each in self.studies.values()], self.scores)
+
     @property
     def scores(self) -> dict[str, float]:
         """Each method's test score over all the studies, with every forecast point weighing the same."""
@@ -200,6 +218,18 @@ def list_studies(*, dir: str | Path = DEFAULT_DIRECTORY) -> list[Study]:
         ['sales']
     """
     return [Study(results) for results in stored_results(Path(dir))[0]]
+
+
+def find_series(results: Results, ids: str | Sequence[str]) -> list[int]:
+    """The place in the study's panel of each id, which may differ from the series' own in letter case."""
+    places = []
+    for name in repeated("--series", ids):
+        known = results.panel.ids.tolist()
+        if len(found := matching(known, name)) != 1:
+            hint = reports.some_of(found or [each for each in known if name.casefold() in each.casefold()] or known)
+            raise InputError(f'The study "{results.summary.name}" has no series "{name}". It has: {hint}.')
+        places.append(known.index(found[0]))
+    return places
 
 
 def stored_results(directory: Path) -> tuple[list[Results], list[str]]:

@@ -22,10 +22,12 @@ from lstmsweep.storage import Reading
 from ..execution.interrupts import handle_interrupts
 from ..options import BudgetOptions, RunOptions, SplitOptions
 from . import comparing
-from .parameters import Data, Directory, Jobs, Name, taking
+from .parameters import Data, Directory, Jobs, Name, PlainFlags, example, taking
 
 app = typer.Typer(
     help="Find which LSTM should forecast your series, and whether it beats the simple methods.",
+    cls=PlainFlags,
+    epilog=example("run sales.csv --horizon 12"),
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -34,7 +36,24 @@ app = typer.Typer(
 _STUDIES = Path(DEFAULT_DIRECTORY)
 
 
-@app.command()
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"lstmsweep {version('lstmsweep')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command(epilog=example("run sales.csv --horizon 12", "run m3-yearly --trials 30"))
 @taking(RunOptions)
 def run(
     data: Annotated[
@@ -49,7 +68,7 @@ def run(
         _show(lstmsweep.run_m3(dir=directory, **options) if suite else lstmsweep.run(data, dir=directory, **options))
 
 
-@app.command()
+@app.command(epilog=example("check sales.csv --horizon 12"))
 @taking(SplitOptions)
 def check(
     data: Data,
@@ -63,36 +82,47 @@ def check(
     reports.print_facts(found.facts)
 
 
-@app.command()
+@app.command(epilog=example("report sales --open", "report sales --series north"))
 def report(
     name: Name,
     directory: Directory = _STUDIES,
     form: Annotated[str, typer.Option("--format", metavar="text|markdown", help="How to print the tables.")] = "text",
     show: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
+    series: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Show this series, in the page too. Repeatable.")
+    ] = None,
 ) -> None:
-    """Print a study's leaderboards and rebuild its report."""
+    """Print a study's leaderboards, scores and answer, and rebuild its report."""
+    from ..api.studies import find_series
+
     markdown = one_of(("text", "markdown"), form, "--format") == "markdown"
     study = lstmsweep.load_study(name, dir=directory)
-    page = study.report()
-    _show(study, markdown)
+    if isinstance(study, lstmsweep.Study):
+        page = study.report(series or ())
+        reports.print_study(study.results, markdown, find_series(study.results, series or ()))
+    elif series:
+        raise InputError(f"A series is in one study. Name one of: {', '.join(study.studies)}.")
+    else:
+        page = study.report()
+        reports.print_suite(study.folder, [each.results for each in study.studies.values()], study.scores, markdown)
     if show:
         webbrowser.open(page.absolute().as_uri())
 
 
-@app.command()
+@app.command(epilog=example("dashboard --port 8081"))
 def dashboard(
     directory: Directory = _STUDIES,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8080,
 ) -> None:
-    """Serve Optuna's dashboard on every study in the folder, to this machine only."""
-    from .dashboard import dashboard_server
+    """Serve Optuna's dashboard and every study's report, to this machine only."""
+    from .dashboard import addresses, dashboard_server
 
     with dashboard_server(directory, port) as server:
-        print(f"Optuna's dashboard is at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops it)", flush=True)
+        print(*addresses(directory, server.server_port), sep="\n", flush=True)
         server.serve_forever()
 
 
-@app.command()
+@app.command(epilog=example("export sales --model sales-model", "export sales --top 3 > configs.json"))
 def export(
     name: Name,
     directory: Directory = _STUDIES,
@@ -118,7 +148,7 @@ def export(
         print(reports.printable(f"Saved {saved.description} to {model}. Use it with: {forecast}"))
 
 
-@app.command()
+@app.command(epilog=example("forecast sales-model sales.csv --out forecasts.csv"))
 @taking(Reading)
 def forecast(
     model: Annotated[Path, typer.Argument(help="A folder that `export --model` saved.", show_default=False)],
@@ -138,7 +168,7 @@ def forecast(
     print(reports.printable(f"Wrote {len(table):,} forecasts of {table['unique_id'].nunique():,} series to {out}."))
 
 
-@app.command("list")
+@app.command("list", epilog=example("list --dir studies"))
 def list_(directory: Directory = _STUDIES) -> None:
     """Show each study's data, state, trials and scores."""
     from ..api.studies import stored_results
@@ -146,7 +176,7 @@ def list_(directory: Directory = _STUDIES) -> None:
     reports.print_list(*stored_results(directory))
 
 
-@app.command()
+@app.command(epilog=example("resume sales --trials 30"))
 @taking(BudgetOptions)
 def resume(name: Name, directory: Directory = _STUDIES, **options: Any) -> None:
     """Go on with a study's stored settings and data."""
@@ -154,7 +184,7 @@ def resume(name: Name, directory: Directory = _STUDIES, **options: Any) -> None:
         _show(lstmsweep.resume(name, dir=directory, **options))
 
 
-@app.command()
+@app.command(epilog=example("delete sales --yes"))
 def delete(
     name: Name,
     directory: Directory = _STUDIES,
@@ -208,8 +238,8 @@ def _resumable() -> Iterator[None]:
         raise typer.Exit(130) from None
 
 
-def _show(study: "lstmsweep.Study | lstmsweep.Studies", markdown: bool = False) -> None:
+def _show(study: "lstmsweep.Study | lstmsweep.Studies") -> None:
     if isinstance(study, lstmsweep.Study):
-        reports.print_study(study.results, markdown)
+        reports.print_summary(study.results)
     else:
-        reports.print_suite(study.folder, [each.results for each in study.studies.values()], study.scores, markdown)
+        reports.print_suite_summary(study.folder, [each.results for each in study.studies.values()], study.scores)

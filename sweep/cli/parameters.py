@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
+from typer.core import TyperGroup
 
 from lstmsweep.search_spaces import Option, Options, flag, repeated, switch
 
@@ -22,6 +23,27 @@ Jobs = Annotated[int | None, typer.Option(metavar="N", help=BudgetOptions.declar
 
 _HEADINGS = ("Options", "Budget", "Search space", "Protocol", "Reading", "Keeping")
 """In the order of the help."""
+
+
+class PlainFlags(TyperGroup):
+    """Typer's help gives a flag the type `<bool>`, as if it took a value."""
+
+    def get_params(self, ctx: Any) -> Any:
+        for command in self.commands.values():
+            _without_types(command.get_params(ctx))
+        return _without_types(super().get_params(ctx))
+
+
+def _without_types(parameters: list[Any]) -> list[Any]:
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+def example(*commands: str) -> str:
+    """The end of a command's help. Typer joins lines unless a blank one parts them."""
+    return "\n\n".join(f"Example: lstmsweep {command}" for command in commands)
 
 
 def taking(options: type[Options]) -> Callable[[Command], Command]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lstmsweep.objectives import RECIPE, Panel, Split
 from lstmsweep.search_spaces import InputError, flag
-from lstmsweep.storage import Dataset, Extension, Plan, Results, StudyFolder, Summary
+from lstmsweep.storage import Dataset, EarlierSearch, Extension, Plan, Results, StudyFolder, Summary
 
 from ..options import BudgetOptions, RunOptions
 from .configs import ConfigFile
@@ -100,13 +100,18 @@ def _replanned(stored: Results, plan: Plan, command: tuple[str, ...]) -> Summary
             "be ranked with its own. It can still be reported and exported. Start a new study with --name."
         )
     plan = replace(plan, timeout=earlier.timeout) if searched else plan
-    return replace(summary, plan=plan, command=command, searched=searched)
+    searches = summary.earlier_searches
+    proposes_alike = (earlier.space, earlier.sampler, earlier.ahead) == (plan.space, plan.sampler, plan.ahead)
+    if not proposes_alike and len(stored.trials) > (searches[-1].trials if searches else 0):
+        searches += (EarlierSearch(earlier, summary.command, len(stored.trials)),)
+    return replace(summary, plan=plan, command=command, searched=searched, earlier_searches=searches)
 
 
 def saved_progress(stored: Results, summary: Summary) -> Results:
     """Record how far a run has come. Test results, and the plan behind them, stay until new ones are whole."""
     if stored.summary.test and summary != stored.summary:
-        summary = replace(stored.summary, extension=Extension(summary.plan, summary.command, summary.searched))
+        extension = Extension(summary.plan, summary.command, summary.searched, summary.earlier_searches)
+        summary = replace(stored.summary, extension=extension)
     stored.folder.write(summary)
     return replace(stored, summary=summary)
 

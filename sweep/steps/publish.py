@@ -1,12 +1,21 @@
-"""Writes what people read: the leaderboard, the report and the dashboard's note."""
+"""Writes what people read: the leaderboard, the series' scores, the report and the dashboard's notes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 from lstmsweep import storage
 from lstmsweep.objectives import ALL
-from lstmsweep.reports import Progress, dashboard_note, overall_page, report_page
+from lstmsweep.reports import Progress, dashboard_note, overall_page, report_page, trial_note
 from lstmsweep.search_spaces import METRICS, StudyError
 from lstmsweep.storage import Results, StudyFolder, Suite, write_table, write_text
+
+if TYPE_CHECKING:
+    import optuna
+
+
+def updated_view(view: "storage.View", results: Results) -> "optuna.Study":
+    return view.update(results, dashboard_note(results), partial(trial_note, results))
 
 
 class LiveView:
@@ -16,11 +25,11 @@ class LiveView:
         self._view, self._progress, self._failed = storage.View(folder), progress, False
 
     def update(self, results: Results) -> None:
-        self._attempt(lambda: self._view.update(results, dashboard_note(results)))
+        self._attempt(lambda: updated_view(self._view, results))
 
     def append(self, results: Results) -> None:
         """Show the latest trial."""
-        if not self._attempt(lambda: self._view.append(results.trials)):
+        if not self._attempt(lambda: self._view.append(results.trials, trial_note(results, results.trials[-1]))):
             self.update(results)
 
     def _attempt(self, action: Callable[[], object]) -> object:
@@ -34,8 +43,10 @@ class LiveView:
             return None
 
 
-def publish(results: Results, view: LiveView) -> None:
-    table, page = results.leaderboard_table(), report_page(results)
+def publish(results: Results, view: LiveView, series: Sequence[int] = ()) -> None:
+    table, page = results.leaderboard_table(), report_page(results, series)
+    if results.summary.test:
+        write_table(results.series_scores, results.folder.series_scores_file)
     write_table(table, results.folder.leaderboard_file)
     write_text(page, results.folder.report_file)
     if not results.running:  # A running study keeps its own view.

@@ -9,11 +9,11 @@ from planted_studies import panel_of, plant
 
 from lstmsweep.objectives import Calendar
 from lstmsweep.reports import plotly_figures
-from lstmsweep.reports.figures import effects, examples
+from lstmsweep.reports.figures import trials as of_trials
 from lstmsweep.reports.figures.breakdowns import breakdown
 from lstmsweep.reports.tables import provenance, rankings, scoreboards
 from lstmsweep.reports.tables.table import Table
-from lstmsweep.reports.wording.text import number
+from lstmsweep.reports.wording.text import natural, number, shortened
 
 
 def stored_forecasts(results):
@@ -35,7 +35,21 @@ def test_numbers_keep_three_or_four_digits(value, text):
 
 def test_a_column_lines_up_without_rounding_a_small_score_to_nothing():
     table = Table("", [{"score": each, "empty": None} for each in (1500.0, 900.0, 2000.0, 0.25, 3e12, None)])
-    assert table.lines == [("1,500",), ("900",), ("2,000",), ("0.250",), ("3e+12",), ("",)]
+    assert table.lines == [("1,500",), ("900",), ("2,000",), ("0.250",), ("3,000,000,000,000",), ("",)]
+    assert Table("", [{"score": 9.5e14}, {"score": 1.28e16}]).lines == [("9.50e+14",), ("1.28e+16",)]
+
+
+def test_long_labels_stay_apart_when_shortened():
+    labels = [f"Household cleaning {region} division, {size} retail outlets" for region in "NS" for size in (1, 2)]
+    labels += ["Consumer goods, northern region, retail", "Consumer goods, southern region, retail", "short"]
+    short = shortened(labels)
+    assert len(set(short)) == len(labels)
+    assert max(map(len, short)) <= 26
+    assert ("north" in short[4], "south" in short[5], short[6]) == (True, True, "short")
+
+
+def test_names_sort_by_the_numbers_in_them():
+    assert sorted(["s10", "10", "S2", "2", "s1", "1"], key=natural) == ["1", "2", "10", "s1", "S2", "s10"]
 
 
 def test_the_leaderboard_marks_ties_and_keeps_finalists_below_its_cut(shop):
@@ -66,17 +80,13 @@ def test_behaviour_counts_batches_and_seconds_to_the_settled_epoch(shop):
     assert (row["batches to settle"], row["seconds to settle"], row["parameters"]) == (400, 2.0, 1600)
 
 
-def test_the_heat_map_is_percent_above_each_categorys_best(shop):
-    found = effects.shortfalls(shop, top=3, most_categories=2)
-    assert found.categories == ["all", "north", "south"]
-    np.testing.assert_allclose(found.percents, [[0, 0, 5], [1, 5, 0], [2, 10, 5]], atol=1e-9)
-
-
-def test_a_settings_effect_is_the_median_over_networks(shop):
-    # The single networks are trials 0 and 3 with 16 units, and 6 and 9 with 32.
-    assert effects.setting_effect(shop, "units")["single"] == pytest.approx({16: 10.15, 32: 10.75})
-    assert effects.setting_effect(shop, "window")["single"] == pytest.approx({6: 10.3, 12: 10.6})
-    assert effects.setting_effect(shop, "epochs")["single"] == pytest.approx({4: 11.45, 8: 10.45, 16: 11.45})
+def test_the_heat_map_has_each_categorys_own_best_config(shop):
+    found = of_trials.shortfalls(shop, most_categories=3)
+    assert (found.categories, [each.trial for each in found.entries]) == (
+        ["all", "north", "south", "west"],
+        [0, 0, 1, 2],
+    )
+    np.testing.assert_allclose(found.percents[1:], [[0, 0, 5, 10], [1, 5, 0, 5], [2, 10, 5, 0]], atol=1e-9)
 
 
 def test_progress_and_cost_leave_out_failures_and_own_up_to_outliers(shop):
@@ -86,9 +96,9 @@ def test_progress_and_cost_leave_out_failures_and_own_up_to_outliers(shop):
         for trial, score in zip(shop.trials, scores, strict=False)
     ]
     results = replace(shop, found_trials=trials)
-    points, best = effects.progress(results)
+    points, best = of_trials.progress(results)
     assert ([point.x for point in points], best) == ([0, 2, 3, 4], [12, 11, 11, 10])
-    assert {point.x: point.score for point in effects.costs(results)} == {1: 12, 3: 11, 4: 900, 5: 10}
+    assert {point.x: point.score for point in of_trials.costs(results)} == {1: 12, 3: 11, 4: 900, 5: 10}
     assert provenance.failures(results).lines == [("1", "diverged", "1")]
     assert max(score for trace in plotly_figures(results)["cost"].data for score in trace.y) == 12
 
@@ -122,31 +132,6 @@ def test_bias_is_the_total_forecast_less_the_total_actual_in_percent(shop):
     assert row["test bias %"] == pytest.approx(100 * (table.ensemble.sum() / table.y.sum() - 1))
 
 
-def test_examples_are_the_typical_best_and_worst_series(shop):
-    table = stored_forecasts(shop)
-    ranked = smape(table, "recommended").groupby(table.unique_id).mean().sort_values().index
-    labels = [each.label for each in examples.tested_examples(shop)]
-    assert labels[0].startswith(f"{ranked[17]} (typical, rank 18 of 36, test sMAPE")
-    assert labels[5].startswith(f"{ranked[0]} (best, rank 1 of")
-    assert labels[10].startswith(f"{ranked[-1]} (worst, rank 36 of")
-
-
-@pytest.mark.parametrize("count", [1, 2, 3, 7, 14, 15, 16, 100])
-def test_picks_show_all_of_a_few_series_and_none_twice(count):
-    picked = [series for _, series in examples.picks(np.array([np.nan, *range(count)], dtype=float))]
-    assert len(set(picked)) == len(picked) == min(count, 15)
-    assert 0 not in picked
-
-
-def test_an_example_puts_each_forecast_on_its_date(tmp_path):
-    results = plant(tmp_path, panel=panel_of(1, ("all",), 900), horizon=4, test="401", step=1)
-    (example,), table = examples.tested_examples(results), stored_forecasts(results)
-    drawn = {day: value for day, value in zip(example.dates, example.forecasts["theta"], strict=True) if value > 0}
-    assert len(drawn) == 300
-    assert set(drawn.items()) <= set(zip(table.ds, table.theta, strict=True))
-    assert example.actuals.tolist() == results.panel.values[-len(example.dates) :].tolist()
-
-
 def test_the_split_is_drawn_where_it_falls(shop, tmp_path):
     assert provenance.typical_split(shop)[1] == [
         ("training", 36, "2001-01-01", "2003-12-01"),
@@ -159,7 +144,7 @@ def test_the_split_is_drawn_where_it_falls(shop, tmp_path):
 
 def test_python_callers_get_every_figure_with_its_numbers(shop):
     found, test = plotly_figures(shop), shop.summary.test
-    assert {"heat_map", "by_category", "units", "window", "epochs", "progress", "forecast_1", "split"} < set(found)
+    assert {"heat_map", "by_category", "effects", "progress", "forecast_1", "split"} < set(found)
     bars = dict(zip(found["scores"].layout.yaxis.ticktext, found["scores"].data[0].x, strict=True))
     assert bars["naive"] == pytest.approx(smape(stored_forecasts(shop), "naive").mean())
     assert found["comparisons"].data[0].error_x.array[0] == test.lstm.comparison.margin

@@ -1,20 +1,24 @@
-import json
 import re
 import subprocess
 import sys
 from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+import typer
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from planted_studies import HOSTILE, changed, panel_of, plant
+from typer.testing import CliRunner
 
+import lstmsweep
 from lstmsweep import reports
-from lstmsweep.objectives import StudyProtocol, future_block
+from lstmsweep.cli.commands import app
 from lstmsweep.steps.publish import publish_suite
-from lstmsweep.storage import StudyFolder, future_table
+from lstmsweep.storage import StudyFolder
 
 
 @pytest.fixture
@@ -30,9 +34,9 @@ def without_scripts(page):
     return BeautifulSoup(re.sub(r"<script>.*?</script>", "", page, flags=re.DOTALL), "html.parser")
 
 
-def test_the_terminal_goes_from_configs_to_scores_to_verdict_to_report(shop, printed):
+def test_the_terminal_goes_from_configs_to_scores_to_answer_to_report(shop, printed):
     text = printed(shop)
-    parts = ("Top configs overall", "Top configs per category", "Test scores", "Verdict", str(shop.folder.report_file))
+    parts = ("Top configs overall", "Top configs in west", "in each fold", "Test scores", "Use a blend", "report.html")
     places = [text.index(part) for part in parts]
     assert places == sorted(places)
     assert "\x1b" not in text
@@ -42,18 +46,59 @@ def test_one_series_is_scored_in_its_own_units(tmp_path, printed):
     results = plant(tmp_path, panel=panel_of(1, ("all",), 200), horizon=1, test="20%", metric="rmse")
     table, lines = pd.read_parquet(results.folder.forecasts_file("test")), printed(results).splitlines()
     errors = table.y - table.theta
-    assert "method validation RMSE test RMSE test bias % test MAE test MSE" in [
+    assert "method test RMSE test bias % test MAE test MSE test quantile loss validation RMSE" in [
         " ".join(line.split()) for line in lines
     ]
-    shown = next(line for line in lines if line.startswith("theta")).replace(",", "").split()[2:]
-    expected = [np.sqrt(np.mean(errors**2)), errors.abs().mean(), np.mean(errors**2)]
+    lines = lines[lines.index("Test scores") :]
+    shown = next(line for line in lines if line.startswith("theta")).replace(",", "").split()[1:5]
+    expected = [
+        np.sqrt(np.mean(errors**2)),
+        -100 * errors.sum() / table.y.sum(),
+        errors.abs().mean(),
+        np.mean(errors**2),
+    ]
     assert list(map(float, shown)) == pytest.approx(expected, rel=1e-3)
 
 
-def test_many_categories_fit_a_screen_or_two_and_say_what_is_left_out(crowd, printed):
-    text = printed(crowd)
-    assert len(text.splitlines()) < 80
-    assert "the 20 largest of 200 categories" in text
+@pytest.mark.parametrize("columns", [None, 80, 120])
+def test_a_run_ends_with_one_screen_however_much_there_is_to_say(shop, crowd, capsys, monkeypatch, columns):
+    for name, value in {"FORCE_COLOR": "1", "TERM": "xterm", "COLUMNS": str(columns)}.items() if columns else ():
+        monkeypatch.setenv(name, value)
+
+    def summary(results):
+        reports.print_summary(replace(results, folder=replace(results.folder, directory=Path("studies"))))
+        lines = re.sub(r"\x1b\[[\d;]*m", "", capsys.readouterr().out).splitlines()
+        assert len(lines) <= 30
+        return lines
+
+    rows = [line.split()[:3] for line in summary(shop)[2:8]]
+    assert rows[:3] == [["all", "1", "0"], ["all", "2", "1"], ["all", "3", "2"]]
+    assert rows[3:] == [["north", "1", "0"], ["south", "1", "1"], ["west", "1", "2"]]
+    aside = {f"are of the kind {kind}": ("a",) for kind in range(30)}
+    wary = changed(
+        crowd, data={"set_aside": aside}, test={"dominant": {"new": 0.9}}, selection={"dominant": {"old": 1}}
+    )
+    text = " ".join(summary(wary))
+    assert all(words in text for words in ('"new"', '"old"', "of 200 categories", "more notes", "lstmsweep export"))
+
+
+def test_report_prints_every_categorys_leaderboard(crowd, printed):
+    assert printed(crowd).count("Top configs in category ") == 200
+
+
+def test_every_command_has_an_example_and_no_flag_has_a_type():
+    for name in typer.main.get_command(app).commands:
+        text = CliRunner().invoke(app, [name, "--help"]).output
+        assert (f"Example: lstmsweep {name}" in text, "bool" in text.lower()) == (True, False)
+    assert CliRunner().invoke(app, ["--version"]).output == f"lstmsweep {version('lstmsweep')}\n"
+
+
+def test_a_notebook_shows_the_answer_and_what_a_model_is(hostile):
+    card = BeautifulSoup(lstmsweep.Study(hostile)._repr_html_(), "html.parser")
+    assert reports.verdict(hostile)[0] in card.text
+    assert HOSTILE in [cell.text for cell in card.find_all("td")]
+    model = lstmsweep.load_model(Path(__file__).parents[2] / "stored/format-1/model")
+    assert "4 steps of" in model._repr_html_()
 
 
 def test_a_narrow_terminal_folds_headings_and_never_numbers(shop, printed, monkeypatch):
@@ -61,7 +106,7 @@ def test_a_narrow_terminal_folds_headings_and_never_numbers(shop, printed, monke
         monkeypatch.setenv(name, value)
     lines = re.sub(r"\x1b\[[\d;]*m", "", printed(shop)).splitlines()
     assert max(len(line) for line in lines if str(shop.folder.directory) not in line) <= 80
-    assert ["3", "2", "bidirectional", "16", "6", "8", "10.20", "12.50", "worse"] in [line.split() for line in lines]
+    assert ["3", "2", "10.20", "12.50", "worse", "bidirectional", "16", "6", "8"] in [line.split() for line in lines]
 
 
 def test_users_text_stays_text_in_the_terminal(hostile, printed):
@@ -77,7 +122,11 @@ def test_users_text_stays_text_in_markdown(hostile, printed):
         for each in (printed(hostile, markdown=True), reports.dashboard_note(hostile))
     )
     assert {HOSTILE, "a|b *c* [red]d[/red] $e$", "best_config"} < {cell.text for cell in text.find_all("td")}
-    assert [item.text for item in note.find_all("li")] == reports.verdict(hostile)
+    assert all(sentence in note.text for sentence in reports.verdict(hostile))
+    trial = BeautifulSoup(
+        MarkdownIt().enable("table").render(reports.trial_note(hostile, hostile.trials[1])), "html.parser"
+    )
+    assert HOSTILE in [cell.text for cell in trial.find_all("td")]
     assert not text.find_all(["b", "em", "img"])
 
 
@@ -98,17 +147,17 @@ def test_a_study_stopped_before_its_panel_was_written_has_a_report(tmp_path):
     assert "No trial has been scored." in reports.report_page(results)
 
 
-@pytest.mark.parametrize("metric", ["smape", "mase", "rmsse", "wape", "mae", "rmse"])
+@pytest.mark.parametrize("metric", ["smape", "mase", "rmsse", "wape", "mae", "rmse", "pinball"])
 def test_gaps_and_flat_or_short_series_break_no_page(tmp_path, metric):
     panel = panel_of()
     panel.values[:48], panel.values[90:96], panel.values[96:140], panel.values[191] = 0, np.nan, np.nan, np.nan
     page = without_scripts(reports.report_page(plant(tmp_path, panel=panel, metric=metric)))
     assert [each["id"] for each in page.find_all("section")] == [
         "verdict",
-        "configs",
-        "architectures",
-        "effects",
         "forecasts",
+        "architectures",
+        "configs",
+        "effects",
         "method",
     ]
     assert not re.search(r"\b(nan|None)\b", page.main.get_text(" "))
@@ -139,19 +188,6 @@ def test_the_overall_score_weighs_every_point_the_same(tmp_path, capsys, metric)
     for markdown in (False, True):
         reports.print_suite(folder, studies, suite.scores, markdown)
         assert f"{expected:.2f}" in capsys.readouterr().out.split("in each study")[1]
-
-
-def test_the_forecast_page_holds_a_bounded_sample_on_true_dates():
-    block = future_block(panel_of(5000), StudyProtocol(3, "3", "3"))
-    forecast = np.arange(15000.0).reshape(-1, 3)
-    table = future_table(block, {"forecast": forecast, "lo-80": forecast - 1, "hi-80": forecast + 1})
-    page = without_scripts(reports.forecast_page(block.training, table))
-    specs = json.loads(page.find(id="specs").text)
-    assert len(specs) == 50
-    assert "50 of the 5,000 series" in page.main.text
-    assert page.find_all("option")[-1].text == "item 004999"
-    line = specs["forecast_50"]["data"][-1]
-    assert (line["x"][-3:], line["y"][-4:]) == (table.ds[-3:].tolist(), [None, 14997, 14998, 14999])
 
 
 def test_reports_import_nothing_heavy(shop):

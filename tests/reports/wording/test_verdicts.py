@@ -1,13 +1,13 @@
 import shlex
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from planted_studies import TIED, WORSE, changed, plant
 
 from lstmsweep.objectives import CategoryWinner, Comparison, Contrast
 from lstmsweep.reports import verdict
-from lstmsweep.reports.wording.commands import next_step, repeat_command
+from lstmsweep.reports.wording.answers import answer
+from lstmsweep.reports.wording.commands import next_step
 from lstmsweep.reports.wording.suites import suite_verdict
 
 BETTER, UNKNOWN = Comparison(-2.0, 0.5, 30, "series"), Comparison(-2.0, None, 2, "periods")
@@ -21,34 +21,60 @@ def told(results):
     return " ".join(verdict(results))
 
 
+def scoring(results, **scores):
+    return changed(results, test={"scores": results.summary.test.scores | {k: {"all": v} for k, v in scores.items()}})
+
+
 @pytest.mark.parametrize(
-    ("comparison", "opening", "effect"),
+    ("comparison", "opening", "words"),
     [
-        (BETTER, "The LSTM beat theta", "-2.00, 95% interval -2.50 to -1.50 over 30 series"),
-        (WORSE, "The LSTM adds nothing in this period", "+2.00, 95% interval +1.50 to +2.50 over 30 series"),
-        (TIED, "The LSTM adds nothing measurable in this period", "+0.10, 95% interval -0.40 to +0.60"),
-        (UNKNOWN, "There is too little data to say", "-2.00, with no interval from only 2 periods"),
+        (BETTER, "The LSTM earned its place", "20% better than theta, which is more than luck (95% sure: from 15% b"),
+        (WORSE, "The LSTM did not earn its place", "(95% sure: from 15% worse to 25% worse)"),
+        (TIED, "The LSTM has not proved itself", "cannot be told from luck (95% sure: from 4.0% better to 6.0% worse)"),
+        (UNKNOWN, "There is too little data to say", "20% better than theta (only 2 periods)"),
     ],
 )
-def test_the_first_sentence_judges_the_lstm_and_the_second_gives_the_effect(shop, comparison, opening, effect):
-    first, second, *_ = verdict(against_theta(shop, comparison))
-    assert first.startswith(opening)
-    assert effect in second
-    assert "test sMAPE" in second
+def test_the_third_sentence_judges_the_lstm_and_says_how_sure_that_is(shop, comparison, opening, words):
+    sentence = answer(against_theta(scoring(shop, theta=10.0), comparison)).sentences[2]
+    assert sentence.startswith(opening)
+    assert words in sentence
+    assert ("It is in the blend because" in sentence) == (comparison is not BETTER)
 
 
-def test_it_says_what_to_deploy_and_how_that_did(shop):
-    scores = shop.summary.test.scores | {"recommended": {"all": 9.0}, "theta": {"all": 12.0}}
-    text = told(changed(shop, test={"scores": scores}))
-    assert "a blend of the LSTM ensemble (50%) and theta (50%)" in text
-    assert "Its test sMAPE is 9.00, 25.0% below that of theta." in text
-    assert "theta alone" in told(changed(shop, selection={"recommended": "theta", "weights": {"theta": 1.0}}))
+def test_it_opens_with_what_to_use_and_explains_its_names(shop):
+    found = answer(scoring(shop, recommended=9.0, theta=12.0))
+    assert found.sentences[0].startswith("Use a blend of 50% LSTM and 50% theta: on test it did 25% better than theta")
+    assert found.terms == "theta: a smoothed level plus part of the trend. sMAPE: the average error in percent."
+    alone = changed(scoring(shop, recommended=12.0, theta=12.0), selection={"weights": {"theta": 1.0}})
+    assert verdict(alone)[0].startswith("Use theta, a baseline")
 
 
-def test_a_baseline_that_won_only_in_hindsight_is_not_hidden(shop):
+@pytest.mark.parametrize(("bias", "lean"), [(3.21, "3.2% high"), (-12.0, "12% low"), (0.3, "neither high nor low")])
+def test_it_says_how_far_off_in_percent_and_in_units_and_which_way(shop, bias, lean):
+    metrics = {"recommended": {"smape": 7.77, "wape": 21.0, "mae": 1234.5, "bias": bias}}
+    results = changed(shop, test={"metrics": metrics})
+    assert verdict(results)[1].endswith(f"typically 7.8% off (sMAPE), or 1,234 in the data's units, and ran {lean}.")
+    assert "21% off (WAPE)" in verdict(changed(results, protocol={"metric": "mase"}))[1]
+    assert "off by 2.00 in the data's" in told(changed(shop, test={"metrics": {"recommended": {"mae": 2.0}}}))
+
+
+def test_a_recommendation_that_lost_says_so_first(shop):
+    first, second, *_ = verdict(scoring(shop, recommended=15.0, theta=12.0))
+    assert first == "The recommendation lost on test: by sMAPE it did 25% worse than theta."
+    assert second.startswith("Still, use a blend")
+    first = verdict(scoring(shop, recommended=9.0, theta=12.0, naive=6.0))[0]
+    assert "50% worse than naive, which won only in hindsight, though 25% better than theta" in first
+
+
+def test_a_baseline_that_beat_the_lstm_only_in_hindsight_is_not_hidden(shop):
     assert "hindsight" not in told(shop)
-    lucky = changed(shop, test={"scores": shop.summary.test.scores | {"naive": {"all": 2.5}}})
-    assert "In hindsight naive did better than both: test sMAPE 2.50." in verdict(lucky)
+    lucky = scoring(shop, recommended=1.0, naive=2.0, ensemble=4.0)
+    assert "In hindsight the best baseline was naive, which did 50% better than the LSTM alone." in verdict(lucky)
+
+
+def test_scores_of_zero_are_told_without_percentages(shop):
+    assert "did 3.00 worse than theta" in verdict(scoring(shop, recommended=3.0, theta=0.0))[0]
+    assert "did as well as theta" in verdict(scoring(shop, recommended=0.0, theta=0.0))[0]
 
 
 def test_ties_among_finalists_are_counted_and_never_made_from_too_little_data(shop):
@@ -62,8 +88,7 @@ def test_ties_among_finalists_are_counted_and_never_made_from_too_little_data(sh
 @pytest.mark.parametrize(
     ("comparison", "words"),
     [
-        (BETTER, "In this period, single did better than stacked"),
-        (WORSE, "In this period, single did worse than stacked"),
+        (BETTER, "better than stacked at equal settings, which is more than luck"),
         (TIED, "In this period, the architectures cannot be told apart"),
         (UNKNOWN, "too little data to say which architecture"),
     ],
@@ -77,10 +102,10 @@ def test_architectures(shop, comparison, words):
     [(BETTER, "the regressors helped:"), (TIED, "were no help"), (WORSE, "did harm"), (UNKNOWN, "whether the regr")],
 )
 def test_regressors(shop, comparison, words):
-    test = {"scores": shop.summary.test.scores | {"no_regressors": {"all": 7.0}}}
+    test = {"scores": shop.summary.test.scores | {"best_config": {"all": 4.8}, "no_regressors": {"all": 7.0}}}
     text = told(changed(shop, test=test | {"regressors": Contrast("best_config", "no_regressors", comparison)}))
     assert words in text
-    assert "against 7.00 without" in text
+    assert "without them (sMAPE 4.80, against 7.00)" in text
 
 
 def test_a_category_winner_is_named_only_when_it_clearly_wins(shop):
@@ -111,32 +136,26 @@ def test_untested_studies_say_why_and_what_to_do(tmp_path):
     ):
         assert words in verdict(results)[0]
         assert "the best validation sMAPE is 10.00" in told(results)
-        assert shlex.split(next_step(results)[1]) == ["lstmsweep", *action, "--dir", str(tmp_path)]
-
-
-def test_the_repeating_command_has_the_budget_that_was_spent(shop):
-    def words(results, directory):
-        return shlex.split(repeat_command(replace(results, folder=replace(shop.folder, directory=Path(directory)))))
-
-    assert words(shop, "studies") == ["lstmsweep", "run", "shop.csv", "--trials", "12", "--ahead", "4"]
-    timed_out = changed(shop, plan={"trials": 500, "ahead": 8}, command=("lstmsweep", "run", "Tom's $data.csv"))
-    assert words(timed_out, "a b")[2:] == ["Tom's $data.csv", "--trials", "12", "--ahead", "8", "--dir", "a b"]
+        assert shlex.split(next_step(results)[1][0]) == ["lstmsweep", *action, "--dir", str(tmp_path)]
 
 
 def test_across_studies_the_bad_news_comes_first(shop):
     studies = [changed(against_theta(shop, each), name=name) for name, each in (("won", BETTER), ("level", TIED))]
     first, second = suite_verdict(studies, {})
-    assert "adds nothing measurable on level" in first
-    assert second.endswith("best on validation on won.")
+    assert "has not proved itself on level" in first
+    assert second.startswith("The LSTM earned its place on won")
 
 
 def test_a_lead_that_may_be_luck_is_told_as_that(shop):
     lucky = against_theta(shop, Comparison(-1.0, 1.5, 200, "series", periods=4, leads_in_period=True))
-    assert told(lucky).startswith("The LSTM was ahead of theta in this period, but that cannot be told from luck")
-    assert "over 200 series and 4 periods" in told(lucky)
+    assert "better than theta in this period, but that cannot be told from luck" in verdict(lucky)[2]
 
 
 def test_a_series_that_holds_most_of_the_score_is_named(shop):
     text = told(changed(shop, test={"dominant": {"newcomer": 0.93}}, selection={"dominant": {"a": 0.5, "b": 0.3}}))
     assert '"newcomer" holds 93% of the test sMAPE, so it is left out of that comparison' in text
     assert '"a" holds 50% and "b" holds 30% of the validation sMAPE, so they are left out of the choices' in text
+    # The scores include that series, so they are no base for a percentage of a difference that does not.
+    assert "10 better than theta in sMAPE" in told(
+        changed(against_theta(shop, Comparison(-1.1, 0.5, 30, "series")), test={"dominant": {"newcomer": 0.93}})
+    )

@@ -1,5 +1,6 @@
 """Optuna's view follows the folder, whatever is done to it in the dashboard."""
 
+import json
 from dataclasses import replace
 
 import optuna
@@ -23,8 +24,8 @@ def database(shop):
     return f"sqlite:///{shop.folder.directory}/studies.db"
 
 
-def shown(results, note="Verdict\n- ours"):
-    return View(results.folder).update(results, note)
+def shown(results, note="Verdict\n- ours", trial_note=""):
+    return View(results.folder).update(results, note, lambda trial: trial_note)
 
 
 def widened(results, **values):
@@ -70,6 +71,28 @@ def test_after_a_rename_the_view_is_back_with_its_note_and_the_users_copy_stays(
     assert sorted(optuna.get_all_study_names(View.tidied_storage(shop.folder.directory))) == ["mine", "shop"]
 
 
+@pytest.mark.parametrize("edit", ["Mine.\n{}", "{}\n\nMine.", "Ours\nMine.\n| --- |", "Mine."])
+def test_a_trials_note_keeps_the_users_text_beside_ours(shop, edit):
+    study = shown(shop, trial_note="Ours\n| --- |")
+    mine = "Mine.\n| --- |" + "." * 3000 if "{}" in edit else "Mine."
+    save_note(trial_note(study, 3), edit.format(get_note(trial_note(study, 3))).replace("Mine.", mine))
+    study = shown(shop, trial_note="New")
+    assert [get_note(trial_note(study, number)) for number in (2, 3)] == ["New", f"New\n\n{mine}"]
+    save_note(trial_note(study, 3), "New")
+    assert get_note(trial_note(shown(shop, trial_note="Newer"), 3)) == "Newer"
+    assert json.loads(shop.folder.notes_file.read_bytes())["trials"] == {}
+
+
+def test_the_finalists_are_marked_in_the_view_that_is_open(shop):
+    before = shown(changed(shop, selection=None, test=None))
+    before.set_user_attr("still the same view", True)
+    study = shown(shop)
+    assert "still the same view" in study.user_attrs
+    assert [trial.user_attrs["finalist"] for trial in study.trials[:4]] == ["yes", "best_config", "yes", "no"]
+    assert study.trials[1].user_attrs["score in south"] == 20
+    assert {type(value) for trial in study.trials for value in trial.user_attrs.values()} == {str, int, float}
+
+
 def test_an_enqueued_trial_does_not_shift_the_numbers(shop):
     shown(replace(shop, found_trials=shop.trials[:5])).enqueue_trial({"units": 16})
     assert [(each.number, each.value) for each in shown(shop).trials] == [(t.number, t.score) for t in shop.trials]
@@ -84,7 +107,7 @@ def test_the_users_own_optuna_study_of_the_same_name_is_kept(shop, database):
 
 
 def test_the_view_of_a_folder_that_is_gone_goes_too(shop):
-    shown(shop)
+    shown(shop, trial_note="Ours")
     shop.folder.remove()
     assert optuna.get_all_study_names(View.tidied_storage(shop.folder.directory)) == []
 

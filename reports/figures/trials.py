@@ -24,14 +24,15 @@ class Shortfalls:
     entries: list[Entry]
     categories: list[str]
     percents: list[list[float | None]]
-    """For each entry and category, how far its score lies above the category's best."""
+    """For each category's best entry, how much worse it is in each category than the best there."""
 
 
-def shortfalls(results: Results, top: int, most_categories: int) -> Shortfalls:
-    """How the configs that lead overall do in the largest categories."""
+def shortfalls(results: Results, most_categories: int) -> Shortfalls:
+    """How the best config overall, and that of each of the largest categories, does in all of them."""
     boards, trials = results.leaderboards, _by_number(results)
     names = [name for name in categories_by_size(results.summary) if name in boards][:most_categories]
-    entries, categories = boards[ALL][:top], [ALL, *names] if names else []
+    categories = [ALL, *names] if names else []
+    entries = [boards[name][0] for name in categories]
 
     def percent(entry: Entry, category: str) -> float | None:
         score, best = trials[entry.trial].curves[entry.config.epochs].get(category), boards[category][0].score
@@ -40,26 +41,6 @@ def shortfalls(results: Results, top: int, most_categories: int) -> Shortfalls:
         return 100 * (score / best - 1) if score is not None and best else None
 
     return Shortfalls(entries, categories, [[percent(entry, name) for name in categories] for entry in entries])
-
-
-def setting_effect(results: Results, setting: str) -> dict[str, dict[int, float]]:
-    """A typical score for each architecture and each value of `setting`.
-
-    For 32 units, it is the median over the networks that have 32 units, each at its best epochs value.
-    """
-    epochs_values = results.summary.plan.space.dimensions["epochs"]
-    best: dict[tuple[str, int], dict[Network, float]] = {}
-    for trial in results.counted:
-        network = trial.config.network
-        for epochs, scores in trial.curves.items():
-            if ALL in scores and epochs in epochs_values:
-                value = epochs if setting == "epochs" else getattr(network, setting)
-                networks = best.setdefault((network.architecture, value), {})
-                networks[network] = min(scores[ALL], networks.get(network, scores[ALL]))
-    effect: dict[str, dict[int, float]] = {}
-    for architecture, value in sorted(best):
-        effect.setdefault(architecture, {})[value] = median(best[architecture, value].values())
-    return effect
 
 
 def progress(results: Results) -> tuple[list[Point], list[float]]:
