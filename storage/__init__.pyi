@@ -24,6 +24,7 @@ from .studies.panel_file import write_panel as write_panel
 from .studies.results import Results as Results
 from .studies.summary import Candidates as Candidates
 from .studies.summary import Data as Data
+from .studies.summary import EarlierSearch as EarlierSearch
 from .studies.summary import Extension as Extension
 from .studies.summary import Plan as Plan
 from .studies.summary import Suite as Suite

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from lstmsweep.objectives import ALL, ENSEMBLE, RECOMMENDED, Ints
-from lstmsweep.search_spaces import METRICS, point_metric
+from lstmsweep.search_spaces import METRICS, InputError, matching, point_metric, repeated
 from lstmsweep.storage import Results
 
+from ..wording.text import some_of
 from .table import Row, Table
 
 _WORST = 10
@@ -15,6 +16,18 @@ _WORST = 10
 
 def series_metric(results: Results) -> str:
     return METRICS[point_metric(results.summary.protocol.metric)].label
+
+
+def find_series(results: Results, ids: str | Sequence[str]) -> list[int]:
+    """The place in the study's panel of each id, which may differ from the series' own in letter case."""
+    places = []
+    for name in repeated("--series", ids):
+        known = results.panel.ids.tolist()
+        if len(found := matching(known, name)) != 1:
+            hint = some_of(found or [each for each in known if name.casefold() in each.casefold()] or known)
+            raise InputError(f'The study "{results.summary.name}" has no series "{name}". It has: {hint}.')
+        places.append(known.index(found[0]))
+    return places
 
 
 def worst_first(results: Results) -> Ints:

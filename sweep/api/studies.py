@@ -10,7 +10,7 @@ import pandas as pd
 
 from lstmsweep import reports, storage
 from lstmsweep.objectives import ALL
-from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, Numbers, StudyError, matching, repeated
+from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, Numbers, StudyError, matching
 from lstmsweep.storage import Results, StudyFolder, Suite, Summary, read_parquet, with_dates
 
 from ..options import MOST_TRIALS
@@ -49,7 +49,7 @@ class Study:
 
     @property
     def verdict(self) -> str:
-        """What the study found, in the report's opening sentences."""
+        """The answer, the cautions and the other findings, as the report opens with them."""
         return " ".join(reports.verdict(self.results))
 
     @property
@@ -107,7 +107,9 @@ class Study:
         self.results = Results.load(self.results.folder)
         if series and not self.summary.test:
             raise self._untested()
-        publish(self.results, LiveView(self.results.folder, reports.Progress()), find_series(self.results, series))
+        publish(
+            self.results, LiveView(self.results.folder, reports.Progress()), reports.find_series(self.results, series)
+        )
         return self.results.folder.report_file
 
     def configs(self, top: int = 5, category: str | None = None) -> dict[str, Any]:
@@ -218,18 +220,6 @@ def list_studies(*, dir: str | Path = DEFAULT_DIRECTORY) -> list[Study]:
         ['sales']
     """
     return [Study(results) for results in stored_results(Path(dir))[0]]
-
-
-def find_series(results: Results, ids: str | Sequence[str]) -> list[int]:
-    """The place in the study's panel of each id, which may differ from the series' own in letter case."""
-    places = []
-    for name in repeated("--series", ids):
-        known = results.panel.ids.tolist()
-        if len(found := matching(known, name)) != 1:
-            hint = reports.some_of(found or [each for each in known if name.casefold() in each.casefold()] or known)
-            raise InputError(f'The study "{results.summary.name}" has no series "{name}". It has: {hint}.')
-        places.append(known.index(found[0]))
-    return places
 
 
 def stored_results(directory: Path) -> tuple[list[Results], list[str]]:

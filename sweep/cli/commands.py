@@ -93,13 +93,11 @@ def report(
     ] = None,
 ) -> None:
     """Print a study's leaderboards, scores and answer, and rebuild its report."""
-    from ..api.studies import find_series
-
     markdown = one_of(("text", "markdown"), form, "--format") == "markdown"
     study = lstmsweep.load_study(name, dir=directory)
     if isinstance(study, lstmsweep.Study):
         page = study.report(series or ())
-        reports.print_study(study.results, markdown, find_series(study.results, series or ()))
+        reports.print_study(study.results, markdown, reports.find_series(study.results, series or ()))
     elif series:
         raise InputError(f"A series is in one study. Name one of: {', '.join(study.studies)}.")
     else:

@@ -72,7 +72,7 @@ def test_every_figure_draws_and_the_controls_work(opened, shop):
         drawn = figure.evaluate("(plot) => Object.fromEntries(plot.data.map((trace) => [trace.name, trace.y]))")
         table = pd.read_parquet(shop.folder.forecasts_file("test")).query("unique_id == 'item 000017'")
         assert drawn["actual"] == pytest.approx(shop.panel.series(17)[-len(drawn["actual"]) :], rel=1e-5)
-        assert drawn["theta"][-7:] == pytest.approx([None, *table.theta], rel=1e-5)
+        assert drawn["theta"][-6:] == pytest.approx(table.theta.tolist(), rel=1e-5)
         assert float(page.locator("dd").first.inner_text()) == pytest.approx(scores.recommended["item 000017"], 1e-3)
         figure.evaluate("(plot) => Plotly.Fx.hover(plot, { xval: plot.data[0].x.length - 1 })")
         bounds = re.search(r"80% interval : ([\d.]+) to ([\d.]+)", figure.locator(".hoverlayer").text_content())

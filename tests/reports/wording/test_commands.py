@@ -49,4 +49,4 @@ def test_the_commands_repeat_a_widened_study_whose_space_file_is_gone(tmp_path, 
         else:
             subprocess.run(command, shell=True, check=True)
     pd.testing.assert_frame_equal(lstmsweep.load_study("sales-repeat").leaderboard, study.leaderboard)
-    assert len(study.leaderboard) == 3
+    assert len(study.results.counted) == 3

@@ -156,6 +156,6 @@ def test_a_series_that_holds_most_of_the_score_is_named(shop):
     assert '"newcomer" holds 93% of the test sMAPE, so it is left out of that comparison' in text
     assert '"a" holds 50% and "b" holds 30% of the validation sMAPE, so they are left out of the choices' in text
     # The scores include that series, so they are no base for a percentage of a difference that does not.
-    assert "10 better than theta in sMAPE" in told(
+    assert "1.100 better than theta in sMAPE" in told(
         changed(against_theta(shop, Comparison(-1.1, 0.5, 30, "series")), test={"dominant": {"newcomer": 0.93}})
     )
