@@ -34,6 +34,7 @@ from .features.layout import Layout as Layout
 from .features.scales import Scales as Scales
 from .features.seasons import short_season as short_season
 from .jobs import Arrays as Arrays
+from .jobs import BaselineJob as BaselineJob
 from .jobs import CurveJob as CurveJob
 from .jobs import Job as Job
 from .jobs import NetworkJob as NetworkJob

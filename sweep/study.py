@@ -25,6 +25,7 @@ from .steps.publish import LiveView, publish
 from .steps.search import search
 from .steps.select import select
 from .steps.test import final_test
+from .steps.workload import planned_work
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ def run_study(stored: Results, split: Split, resources: Resources) -> Results:
     plan, cache, log = summary.plan, JobCache(folder.jobs_folder), TrialLog(folder.trials_file, stored.trials)
     view = LiveView(folder, resources.progress)
     resources.progress.introduce(summary)
+    resources.progress.expect(planned_work(split, summary.protocol, plan))
 
     def runner(name: str, block: Block) -> Runner:
         return Runner(Task(name, block, summary.protocol), resources.workers, resources.progress, cache)

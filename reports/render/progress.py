@@ -2,7 +2,7 @@
 
 import time
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from rich.console import Console
 from lstmsweep.search_spaces import METRICS
 
 from ..wording.text import printable, set_aside_lines
+from .time_left import TimeLeft
 
 if TYPE_CHECKING:
     from lstmsweep.storage import Summary
@@ -27,6 +28,11 @@ class Advance(typing.Protocol):
 class Progress:
     def __init__(self, quiet: bool = False) -> None:
         self._console = Console(stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False)
+        self._left = TimeLeft()
+
+    def expect(self, stages: Mapping[str, float]) -> None:
+        """The work of the stages to come, by label and in order. The time left then includes them."""
+        self._left = TimeLeft(stages)
 
     def say(self, line: str) -> None:
         self._console.print(printable(line), soft_wrap=True)
@@ -44,8 +50,15 @@ class Progress:
             self.say(f"  {line}")
 
     @contextmanager
-    def stage(self, label: str, total: int, done: int = 0) -> Iterator[Advance]:
-        """Yields a function to call after each of the stage's `total` steps."""
+    def stage(
+        self, label: str, total: int, done: int = 0, work: Sequence[float] = (), deadline: float | None = None
+    ) -> Iterator[Advance]:
+        """Yields a function to call after each of the stage's `total` steps.
+
+        `work` is that of each step, and by default 1. The stage ends by the `deadline` of `time.monotonic()`.
+        """
+        work = work or [1.0] * total
+        self._left.begin(label, sum(work[done:]))
         columns = (
             bars.TextColumn(label),
             bars.BarColumn(24),
@@ -53,19 +66,20 @@ class Progress:
             bars.TextColumn("{task.description}"),
         )
         bar = bars.Progress(*columns, console=self._console, disable=not self._console.is_interactive)
-        task, first, started = bar.add_task("", total=total, completed=done), done, time.monotonic()
-        last_line = started
+        task = bar.add_task("", total=total, completed=done)
+        started = last_step = last_line = time.monotonic()
 
         def advance(note: str = "") -> None:
-            nonlocal done, last_line
-            done, now = done + 1, time.monotonic()
-            seconds = (now - started) * ((total - done) / (done - first) if done < total else 1)
-            timing = (
-                f"{timedelta(seconds=round(seconds))} left"
-                if done < total
-                else f"took {timedelta(seconds=round(seconds))}"
-            )
-            status = ", ".join(filter(None, [note, timing]))
+            nonlocal done, last_step, last_line
+            now = time.monotonic()
+            self._left.record(sum(work[done : done + 1]), now - last_step)
+            done, last_step = done + 1, now
+            parts = [note, f"took {_clock(now - started)}" if done >= total else ""]
+            left = self._left.seconds(None if deadline is None else deadline - now)
+            # A bar stays on the screen when its stage ends, where a time left would go out of date.
+            if left is not None and (done < total or (bar.disable and self._left.has_later_stages)):
+                parts.append(f"about {_clock(left)} left in all")
+            status = ", ".join(filter(None, parts))
             bar.update(task, completed=done, description=status)
             if bar.disable and (done == total or now - last_line >= _SECONDS_BETWEEN_LINES):
                 last_line = now
@@ -73,3 +87,7 @@ class Progress:
 
         with nullcontext() if bar.disable else bar:
             yield advance
+
+
+def _clock(seconds: float) -> timedelta:
+    return timedelta(seconds=round(seconds))

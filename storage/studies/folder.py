@@ -22,7 +22,7 @@ _RESERVED = re.compile(r"studies\.db.*|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re
 _SUMMARY, _SUITE, _LOCK, _JOBS = "summary.json", "overall.json", ".lock", "jobs"
 _RESULTS = ("validation_forecasts.parquet", "test_forecasts.parquet", "test_forecasts.csv", _SUMMARY)
 """The files that must agree with each other. The summary comes last."""
-_PUBLISHED = ("leaderboard.csv", "series_scores.csv", "report.html")
+_PUBLISHED = ("leaderboard.csv", "series_scores.csv", "cutoffs.csv", "report.html")
 _STUDY_FILES = (*_PUBLISHED, "notes.json", "trials.jsonl", *_RESULTS, "panel.parquet")
 _SUITE_FILES = ("report.html", _SUITE)
 _NEXT = ".next."
@@ -90,6 +90,10 @@ class StudyFolder:
     @property
     def series_scores_file(self) -> Path:
         return self.path / "series_scores.csv"
+
+    @property
+    def cutoffs_file(self) -> Path:
+        return self.path / "cutoffs.csv"
 
     @property
     def report_file(self) -> Path:

@@ -9,11 +9,13 @@ import pandas as pd
 from lstmsweep.objectives import (
     ALL,
     RECOMMENDED,
+    Block,
     Entry,
     Floats,
     Panel,
     Split,
     Trial,
+    fold_blocks,
     leaderboards,
     scores_by_series,
     split_panel,
@@ -95,6 +97,22 @@ class Results:
     @cached_property
     def split(self) -> Split:
         return split_panel(self.panel, self.summary.protocol)
+
+    @property
+    def folds(self) -> tuple[Block, ...]:
+        """Those that the choices were made on, earliest first."""
+        summary = self.summary
+        return fold_blocks(self.split, summary.protocol, (summary.candidates or summary.plan).folds)
+
+    def cutoffs_table(self) -> pd.DataFrame:
+        """The rows of `cutoffs.csv`: one for each forecast of a series, in each fold and in the test block."""
+        blocks = {f"fold {number}": each for number, each in enumerate(self.folds, 1)} | {"test": self.split.test}
+        tables = []
+        for name, block in blocks.items():
+            panel = block.panel
+            cutoffs = panel.calendar.labels(panel.starts[block.series] + block.origins - 1)
+            tables.append(pd.DataFrame({"block": name, "unique_id": panel.ids[block.series], "cutoff": cutoffs}))
+        return pd.concat(tables, ignore_index=True)
 
     def tied(self, config: Config) -> bool | None:
         """Whether `config` cannot be told from `best_config`. None unless it was a finalist."""

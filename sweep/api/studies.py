@@ -85,6 +85,13 @@ class Study:
         return with_dates(read_parquet(self.results.folder.forecasts_file("test")), self.summary.data.calendar)
 
     @property
+    def cutoffs(self) -> pd.DataFrame:
+        """The contents of `cutoffs.csv`: where each series was forecast from, in each fold and in the test block."""
+        if not self.summary.test:
+            raise self._untested()
+        return with_dates(self.results.cutoffs_table(), self.summary.data.calendar)
+
+    @property
     def optuna_study(self) -> "optuna.Study":
         """The study as Optuna's dashboard shows it, for use with Optuna's own analyses and plots."""
         results = Results.load(self.results.folder)  # The view must not be set back to an earlier state.
@@ -96,7 +103,7 @@ class Study:
         return reports.plotly_figures(self.results)
 
     def report(self, series: str | Sequence[str] = ()) -> Path:
-        """Rebuild `leaderboard.csv`, `series_scores.csv` and `report.html`, and return the page's path.
+        """Rebuild `leaderboard.csv`, `series_scores.csv`, `cutoffs.csv` and `report.html`, and return the page's path.
 
         Args:
             series: The ids of series that the page must hold, where it is too large for all. It opens on the first.

@@ -5,12 +5,13 @@ the config, so it stops the run.
 """
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from lstmsweep.objectives import Arrays, Job, Task
+from lstmsweep.objectives import Arrays, BaselineJob, BaselineMethod, Job, Task
 from lstmsweep.reports import Progress
 from lstmsweep.search_spaces import StudyError
 from lstmsweep.storage import JobCache
@@ -63,6 +64,9 @@ class Runner:
             self._done[job] = stored
         else:
             self._running[self.workers.submit(self.task, job)] = job, 1
+
+    def has(self, job: Job) -> bool:
+        return job in self._done
 
     def outcome(self, job: Job, deadline: float | None = None) -> Arrays | Failure:
         """Wait for a started job. Raises TimeoutError once `time.monotonic()` passes the deadline."""
@@ -131,10 +135,18 @@ def finish_together(stage: str, work: Sequence[tuple[Runner, Sequence[Job]]]) ->
     pairs = [(runner, job) for runner, jobs in work for job in dict.fromkeys(jobs)]
     for runner, job in pairs:
         runner.start(job)
-    with work[0][0].progress.stage(stage, len(pairs)) as advance:
+    shares = zip(pairs, trainings([job for _, job in pairs]), strict=True)
+    left = [0.0 if runner.has(job) else share for (runner, job), share in shares]
+    with work[0][0].progress.stage(stage, len(pairs), work=left) as advance:
         for runner, job in pairs:
             runner.outcome(job)
             advance()
+
+
+def trainings(jobs: Sequence[Job]) -> list[float]:
+    """Each job's work, where training a network is 1. A fitted baseline's jobs share 1, and a simple one is free."""
+    parts = Counter(job.name for job in jobs if isinstance(job, BaselineJob))
+    return [BaselineMethod(job.name).rolls / parts[job.name] if isinstance(job, BaselineJob) else 1.0 for job in jobs]
 
 
 def _lacked_memory(error: Exception) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lstmsweep.objectives import ENSEMBLE, RECOMMENDED, Field, Flags, Floats, Points, Scorecard, fold_blocks
+from lstmsweep.objectives import ENSEMBLE, RECOMMENDED, Field, Flags, Floats, Points, Scorecard
 from lstmsweep.reports import Compared, some_of
 from lstmsweep.search_spaces import InputError, point_metric
 from lstmsweep.storage import ForecastRows, Reading, Results, read_forecasts, read_parquet
@@ -37,7 +37,7 @@ def compared(
     if _count_times(judged.points) < max(1, _LEAST_SHARE * _count_times(test)):
         raise InputError(_too_few(test, judged.points, on_test))
 
-    folds = Points.of(*fold_blocks(results.split, summary.protocol, summary.plan.folds))
+    folds = Points.of(*results.folds)
     earlier = _shared(
         folds.take(series[folds.owners]), [own_forecasts(results, "validation", ours, results), *on_folds]
     )

@@ -1,4 +1,4 @@
-"""Writes what people read: the leaderboard, the series' scores, the report and the dashboard's notes."""
+"""Writes what people read: the leaderboard, the series' scores, the cutoffs, the report and the dashboard's notes."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -47,6 +47,7 @@ def publish(results: Results, view: LiveView, series: Sequence[int] = ()) -> Non
     table, page = results.leaderboard_table(), report_page(results, series)
     if results.summary.test:
         write_table(results.series_scores, results.folder.series_scores_file)
+        write_table(results.cutoffs_table(), results.folder.cutoffs_file)
     write_table(table, results.folder.leaderboard_file)
     write_text(page, results.folder.report_file)
     if not results.running:  # A running study keeps its own view.

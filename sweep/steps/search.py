@@ -41,8 +41,10 @@ def search(
     waiting: deque[_Order] = deque()
 
     size = plan.space.config_count if plan.sampler == "grid" else plan.space.network_count
+    total = max(min(plan.trials, size), len(counted))
+    work = [1 / len(plan.space.values["epochs"]) if plan.sampler == "grid" else 1.0] * total
 
-    with runner.progress.stage("search", max(min(plan.trials, size), len(counted)), done=len(counted)) as advance:
+    with runner.progress.stage("search", total, len(counted), work, deadline) as advance:
         while True:
             while len(waiting) < ahead and (order := next(orders, None)):
                 runner.start(order.job)

@@ -14,6 +14,7 @@ from planted import frame_of, quarters
 
 import lstmsweep
 from lstmsweep.execution.workers import LocalWorkers
+from lstmsweep.steps.workload import planned_work
 
 OPTIONS = {"horizon": 4, "test": 4, "validation": 4, "units": "4,8", "window": 8, "epochs": "1,2", "trials": 9}
 WORDS = ["run", "sales.csv", *(f"--{key}={value}" for key, value in OPTIONS.items())]
@@ -69,6 +70,26 @@ def test_results_go_to_standard_output_and_progress_to_standard_error(original):
     assert all(word in done.stdout for word in ("north", "south", "recommended", "report.html"))
     assert "search 9/9: best validation sMAPE" in done.stderr
     assert not re.search(r"\x1b|warn|xla|keras|optuna|jax", done.stderr, re.IGNORECASE)
+
+
+def test_progress_tells_the_time_left_from_the_work_that_each_stage_will_have(original, home):
+    stages = re.findall(r"^(\D+) (\d+)/\2: .*took [\d:]+(, about [\d:]+ left in all)?$", original[1].stderr, re.M)
+    assert [bool(left) for *_, left in stages] == [True] * (len(stages) - 1) + [False]
+    results = lstmsweep.load_study("sales").results
+    planned = planned_work(results.split, results.summary.protocol, results.summary.plan)
+    assert ["search", *planned] == [stage for stage, *_ in stages]
+    trained = sum("training_seconds" in np.load(path) for path in results.folder.jobs_folder.iterdir())
+    assert sum(planned.values()) == pytest.approx(trained, rel=0.35)
+
+
+def test_the_cutoffs_are_those_of_the_stored_forecasts(home):
+    listed = pd.read_csv("studies/sales/cutoffs.csv")
+    folds = pd.read_parquet("studies/sales/validation_forecasts.parquet")
+    tables = [folds.assign(block="fold " + folds["fold"].astype(str)), pd.read_csv("studies/sales/test_forecasts.csv")]
+    used = pd.concat(tables).fillna({"block": "test"})[["block", "unique_id", "cutoff"]].drop_duplicates()
+    assert listed.to_numpy().tolist() == used.to_numpy().tolist()
+    assert listed["block"].nunique() == 4
+    assert lstmsweep.load_study("sales").cutoffs["cutoff"].tolist() == pd.to_datetime(listed["cutoff"]).tolist()
 
 
 def test_there_are_exactly_n_trials_shared_fairly_with_no_config_twice(home):
