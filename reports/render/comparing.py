@@ -2,7 +2,7 @@
 
 from ..tables.comparing import Compared, Scored
 from ..wording.text import markdown_text, printable
-from .latex import latex_table, latex_text
+from .latex import latex_document
 from .markdown import markdown_table
 from .terminal import Screen
 
@@ -15,7 +15,7 @@ def print_scorecard(found: Compared | Scored, form: str) -> None:
             "\n".join(f"- {markdown_text(each)}" for each in found.sentences), *map(markdown_table, tables), sep="\n\n"
         )
     elif form == "latex":
-        print("\n".join(map(latex_text, found.sentences)), *map(latex_table, tables), sep="\n\n")
+        print(latex_document(found.sentences, tables))
     else:
         screen = Screen()
         screen.sentences("Answer", map(printable, found.sentences))

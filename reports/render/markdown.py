@@ -6,9 +6,8 @@ from lstmsweep.storage import Results
 
 from ..m3.published import published_suite_tables, published_tables
 from ..tables.conclusions import conclusions
-from ..tables.rankings import category_leaders, leaderboard
+from ..tables.rankings import every_leaderboard
 from ..tables.scoreboards import (
-    MOST_CATEGORIES,
     category_scores,
     fixed_comparisons,
     fold_scores,
@@ -26,14 +25,11 @@ from ..wording.terms import description
 from ..wording.text import markdown_text
 from ..wording.verdicts import cautions, findings
 
-_TOP = 10
-
 
 def study_markdown(results: Results, series: Sequence[int] = ()) -> str:
     tables = [
         named_series(results, series),
-        leaderboard(results, _TOP),
-        category_leaders(results, top=1, most=MOST_CATEGORIES),
+        *every_leaderboard(results),
         method_scores(results),
         glossary(results),
         fold_scores(results),

@@ -3,13 +3,12 @@
 import sys
 from collections.abc import Mapping, Sequence
 
-from lstmsweep.objectives import ALL
 from lstmsweep.search_spaces import METRICS
 from lstmsweep.storage import Results, StudyFolder
 
 from ..m3.published import published_suite_tables
 from ..tables.conclusions import conclusions
-from ..tables.rankings import leaderboard, winners
+from ..tables.rankings import every_leaderboard, winners
 from ..tables.scoreboards import fold_scores, glossary, method_scores, study_list
 from ..tables.series import named_series, worst_series
 from ..tables.suites import suite_scores
@@ -20,11 +19,13 @@ from ..wording.suites import suite_verdict
 from ..wording.terms import CHOICES, categories_by_size, description
 from ..wording.text import counted, printable
 from ..wording.verdicts import cautions, findings, regressors_finding
+from .latex import study_latex, suite_latex
 from .markdown import study_markdown, suite_markdown
+from .spreadsheet import study_csv, suite_csv
 from .terminal import Screen
 
 _MOST_SUMMARY_LINES = 30
-_TOP_IN_SUMMARY, _TOP_IN_REPORT = 3, 10
+_TOP_IN_SUMMARY = 3
 _FEW_CATEGORIES = 6
 
 
@@ -44,18 +45,27 @@ def print_summary(results: Results) -> None:
     print(*texts, sep="\n")
 
 
-def print_study(results: Results, markdown: bool = False, series: Sequence[int] = ()) -> None:
-    """What `report` prints. The answer comes last, so that it is what stays on the screen."""
-    if markdown:
+def print_study(results: Results, form: str = "text", series: Sequence[int] = ()) -> None:
+    """What `report` prints, as "text", "markdown", "csv" or "latex"."""
+    if form == "markdown":
         print(study_markdown(results, series))
-        return
+    elif form == "latex":
+        print(study_latex(results, series))
+    elif form == "csv":
+        print(study_csv(results, series), end="")
+    else:
+        _print_text(results, series)
+
+
+def _print_text(results: Results, series: Sequence[int] = ()) -> None:
+    """The answer comes last, so that it is what stays on the screen."""
     screen, summary = Screen(), results.summary
     # Across series of many sizes, a mean square says little but which series is largest.
     in_units = summary.data.series == 1 or METRICS[summary.protocol.metric].divisor == "none"
     metrics = ("mae", "mse", "rmse", "pinball") if in_units else ("mae", "rmse", "pinball")
     screen.line(f"{summary.name}: {description(results)}", "bold")
     screen.line("")
-    boards = [leaderboard(results, _TOP_IN_REPORT, name) for name in (ALL, *categories_by_size(summary))]
+    boards = every_leaderboard(results)
     scores = [fold_scores(results), method_scores(results, metrics), glossary(results, metrics)]
     for table in (*boards, conclusions(results), *scores, worst_series(results), named_series(results, series)):
         screen.table(table)
@@ -78,14 +88,22 @@ def print_suite_summary(folder: StudyFolder, studies: Sequence[Results], scores:
 
 
 def print_suite(
-    folder: StudyFolder, studies: Sequence[Results], scores: Mapping[str, float], markdown: bool = False
+    folder: StudyFolder, studies: Sequence[Results], scores: Mapping[str, float], form: str = "text"
 ) -> None:
-    if markdown:
+    if form == "markdown":
         print(suite_markdown(folder.name, studies, scores))
-        return
+    elif form == "latex":
+        print(suite_latex(studies, scores))
+    elif form == "csv":
+        print(suite_csv(studies, scores), end="")
+    else:
+        _print_suite_text(folder, studies, scores)
+
+
+def _print_suite_text(folder: StudyFolder, studies: Sequence[Results], scores: Mapping[str, float]) -> None:
     screen = Screen()
     for results in studies:
-        print_study(results)
+        _print_text(results)
         screen.line("")
     for table in (suite_scores(studies, scores), *published_suite_tables(studies, scores)):
         screen.table(table)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from lstmsweep.objectives import ALL, RECOMMENDED, Comparison, Scorecard
 from lstmsweep.search_spaces import METRICS
 
+from ..wording.answers import seen_in_training
 from ..wording.terms import CONFIDENCE, difference, evidence, interval
 from ..wording.text import counted, joined, number, some_of
 from .table import Row, Table
@@ -28,6 +29,8 @@ class Compared:
     tested: int
     """How many of the study's test points every method has a forecast of, and how many there are."""
     shared_in_folds: int
+    baselines: tuple[str, ...]
+    """Those of the study that are scored here, alone or in its blend."""
 
     @property
     def sentences(self) -> list[str]:
@@ -36,7 +39,8 @@ class Compared:
             f"All the methods share {self.shared:,} of the {self.tested:,} test points of {self.study}, and {folds}."
         )
         pairs = [pair for pair in self.card.comparisons if pair[0] == RECOMMENDED]
-        return [shared, *(_standing(self.card, *pair) for pair in pairs), *_dominant(self.card)]
+        standings = [_standing(self.card, *pair) for pair in pairs]
+        return [shared, *standings, *_dominant(self.card), *seen_in_training(self.baselines)]
 
     @property
     def tables(self) -> list[Table]:

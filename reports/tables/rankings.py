@@ -11,6 +11,17 @@ _FINALISTS = (
     "The top of a search is partly luck, so the finalists were retrained with fresh seeds and scored on each fold. The "
     "best is the simplest within one standard error of the lowest score; a tied one cannot be told from it."
 )
+_FINALISTS_WITHOUT_FOLDS = (
+    "The top of a search is partly luck, so the finalists were retrained with fresh seeds. The best had the lowest "
+    "mean score; a tied one cannot be told from it."
+)
+_PRINTED_ROWS, _FEWEST_PRINTED = 3000, 10
+
+
+def every_leaderboard(results: Results) -> list[Table]:
+    """Overall, and then in each category. They are whole, unless together they would have thousands of rows."""
+    names = (ALL, *categories_by_size(results.summary))
+    return [leaderboard(results, max(_FEWEST_PRINTED, _PRINTED_ROWS // len(names)), name) for name in names]
 
 
 def leaderboard(results: Results, top: int, category: str = ALL) -> Table:
@@ -18,7 +29,8 @@ def leaderboard(results: Results, top: int, category: str = ALL) -> Table:
     selection, board = results.summary.selection, results.leaderboards.get(category, [])
     finalists = {each.config: each for each in selection.finalists} if selection and category == ALL else {}
     rows: list[Row] = []
-    marked = None
+    marked, has_folds = None, bool(selection and selection.folds)
+    retrained = "over the folds" if has_folds else "with fresh seeds"
     for rank, entry in enumerate(board if finalists else board[:top], 1):
         finalist = finalists.get(entry.config)
         if rank > top and not finalist:
@@ -27,13 +39,13 @@ def leaderboard(results: Results, top: int, category: str = ALL) -> Table:
         is_best = selection is not None and entry.config == selection.best.config
         if finalist:
             word = "best" if is_best else finalist.against_best.standing
-            standing = {"over the folds": finalist.mean, "finalist": word}
+            standing = {retrained: finalist.mean, "finalist": word}
         elif selection and category != ALL and rank == 1:
             standing = {"against best": _winner_standing(selection, category)}
         marked = len(rows) if is_best else marked
-        blank: Row = dict.fromkeys(["over the folds", "finalist"])
+        blank: Row = dict.fromkeys([retrained, "finalist"])
         rows.append(_row(results, rank, entry) | blank | standing | _settings(results, entry))
-    note = _FINALISTS if finalists else ""
+    note = (_FINALISTS if has_folds else _FINALISTS_WITHOUT_FOLDS) if finalists else ""
     if len(rows) < len(board):
         note += f" leaderboard.csv has all {len(board):,}."
     where = "overall" if category == ALL else f"in {category}"
@@ -50,7 +62,7 @@ def category_leaders(results: Results, top: int, most: int) -> Table:
             row: Row = {"category": name, "series": summary.data.categories[name], **_row(results, rank, entry)}
             against = _winner_standing(summary.selection, name) if rank == 1 and summary.selection else None
             rows.append(row | {"rank": rank if top > 1 else None, "against best": against} | _settings(results, entry))
-    note = "A winner counts as better than best_config only if it is so on the folds, by more than noise."
+    note = "A winner counts as better than best_config only if it is so when retrained, by more than noise."
     note = (note if summary.selection else "") + largest_note(len(names), summary)
     return Table(f"Top configs per category, by validation {metric_label(results)}", rows, note.strip())
 

@@ -39,14 +39,17 @@ def method_scores(results: Results, metrics: Iterable[str] = REPORTED_METRICS) -
 
 def glossary(results: Results, metrics: Iterable[str] = REPORTED_METRICS) -> Table:
     """What the rows and columns of `method_scores` are."""
-    test, shown = results.summary.test, [results.summary.protocol.metric, "bias", *metrics]
-    return facts_table("What the names mean", meanings(in_order(test.scores), shown).items() if test else ())
+    if not (test := results.summary.test):
+        return Table("", [])
+    shown = [name for name in (results.summary.protocol.metric, "bias", *metrics) if name in test.metrics[RECOMMENDED]]
+    return facts_table("What the names mean", meanings(in_order(test.scores), shown).items())
 
 
 def fold_scores(results: Results) -> Table:
     selection, rows = results.summary.selection, list[Row]()
     if selection and selection.folds:
-        headings = [f"fold {number}, to {span.end}" for number, span in enumerate(selection.folds, 1)]
+        unit = "" if results.summary.data.calendar.dated else "step "
+        headings = [f"fold {number}, to {unit}{span.end}" for number, span in enumerate(selection.folds, 1)]
         for method in in_order(selection.fold_scores):
             row: Row = {"method": method, **dict(zip(headings, selection.fold_scores[method], strict=True))}
             rows.append(row | {"mean": selection.scores[method].get(ALL), "weight": selection.weights.get(method)})

@@ -3,7 +3,7 @@
 It says what to use, how far off that is, whether the LSTM earned its place, and what to do next.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from lstmsweep.objectives import ALL, ENSEMBLE, RECOMMENDED, Evaluation, Selection
@@ -14,6 +14,7 @@ from .meanings import explained
 from .terms import CONFIDENCE, evidence, metric_label
 from .text import counted, joined, number, percent, printable
 
+_PRETRAINED = "chronos"
 _SAME = 0.05
 """A difference of fewer percent than this would be shown as 0.0%."""
 _NO_LEAN = 0.5
@@ -55,6 +56,7 @@ def answer(results: Results) -> Answer:
         _how_far_off(test.metrics[RECOMMENDED], in_percent),
         _lstm(selection, test, label),
         *dominant_series(test.dominant, f"the test {label}", "that comparison"),
+        *seen_in_training(results.summary.plan.baselines),
     ]
     baselines = [name for name in (*selection.weights, baseline, *winners) if name != ENSEMBLE]
     return Answer(sentences, explained(baselines, [metric, in_percent]), *next_step(results))
@@ -64,6 +66,14 @@ def dominant_series(shares: Mapping[str, float], score: str, use: str) -> Iterat
     if shares:
         named = printable(joined([f'"{series}" holds {share:.0%}' for series, share in shares.items()]))
         yield f"The series {named} of {score}, so {'it is' if len(shares) == 1 else 'they are'} left out of {use}."
+
+
+def seen_in_training(methods: Collection[str]) -> Iterator[str]:
+    if _PRETRAINED in methods:
+        yield (
+            f"Public data, M3 among it, may have been in the training data of {_PRETRAINED}, so on such data its "
+            "scores, and those of a blend with it, may flatter."
+        )
 
 
 def gap(test: Evaluation, first: str, second: str) -> str:
@@ -100,7 +110,7 @@ def _what_to_use(selection: Selection, test: Evaluation, winners: list[str], lab
         choice = "the LSTM" if ENSEMBLE in shares else next(iter(shares))
     against = f"{gap(test, RECOMMENDED, baseline)} {baseline}, the best baseline before the test"
     if not winners and set(shares) == {baseline}:
-        return [f"Use {choice}, a baseline that did best on earlier data and needs no network."]
+        return [f"Use {choice}, a baseline that did best on earlier data."]
     if not winners:
         return [f"Use {choice}: on test it did {against}."]
     losses = joined([f"{gap(test, RECOMMENDED, name)} {name}" for name in winners])
@@ -133,7 +143,7 @@ def _lstm(selection: Selection, test: Evaluation, label: str) -> str:
         sureness = f"only {evidence(comparison)}"
     else:
         ends = sorted((difference - margin, difference + margin), reverse=comparison.better)
-        sureness = f"{CONFIDENCE} sure: from {' to '.join(_amount(end, base) for end in ends)}"
+        sureness = f"with {CONFIDENCE} confidence, between {' and '.join(_amount(end, base) for end in ends)}"
     lead = f"{_amount(difference, base)} than" if _differs(difference, base) else "as well as"
     rival = baseline if base else f"{baseline} in {label}"
     sentence = _LSTM[comparison.standing].format(gap=lead, baseline=rival, sureness=sureness)

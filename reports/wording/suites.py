@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from lstmsweep.objectives import ENSEMBLE, RECOMMENDED
 from lstmsweep.storage import Results
 
+from .answers import seen_in_training
 from .terms import metric_label
 from .text import joined, number
 
@@ -28,4 +29,7 @@ def suite_verdict(studies: Sequence[Results], overall: Mapping[str, float]) -> l
             f"Over all of them, the recommended forecasts have a test {metric_label(studies[0])} of "
             f"{number(overall[RECOMMENDED])}, and the LSTM alone of {number(overall[ENSEMBLE])}. Lower is better."
         )
+    sentences += seen_in_training(
+        [name for each in studies if each.summary.test for name in each.summary.plan.baselines]
+    )
     return sentences or ["None of these studies is left."]

@@ -107,9 +107,10 @@ def _best_config(selection: Selection) -> str:
         return sentence
     if all(each.against_best.margin is None for each in others):
         return f"{sentence} There is too little validation data to tell it from the other finalists."
-    if tied := sum(each.tied for each in others):
-        return f"{sentence} On the folds it is tied with {tied} of {counted(len(others), 'other finalist')}."
-    return f"{sentence} On the folds it beat every other finalist."
+    if not (tied := sum(each.tied for each in others)):
+        return f"{sentence} On validation it beat every other finalist."
+    rivals = "every other finalist" if tied == len(others) else f"{tied} of {len(others)} other finalists"
+    return f"{sentence} On validation it is tied with {rivals}."
 
 
 def _architectures(test: Evaluation, metric: str) -> Iterator[str]:

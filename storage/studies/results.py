@@ -11,12 +11,15 @@ from lstmsweep.objectives import (
     RECOMMENDED,
     Block,
     Entry,
+    Evaluation,
     Floats,
     Panel,
+    Selection,
     Split,
     Trial,
     fold_blocks,
     leaderboards,
+    scores_by_category,
     scores_by_series,
     split_panel,
 )
@@ -74,6 +77,12 @@ class Results:
         if self.running:
             return "running"
         return "search only" if self.summary.searched and self.summary.plan.search_only else "interrupted"
+
+    def require_test(self) -> tuple[Selection, Evaluation]:
+        """The choices and their test, for a caller that cannot do without them."""
+        if not self.summary.selection or not self.summary.test:
+            raise InputError(f'The study "{self.summary.name}" has no test scores: its state is "{self.state}".')
+        return self.summary.selection, self.summary.test
 
     @cached_property
     def counted(self) -> list[Trial]:
@@ -141,6 +150,23 @@ class Results:
         methods = dict.fromkeys([RECOMMENDED, *(self.summary.test.scores if self.summary.test else ())])
         columns = {method: scores(metric, method) for method in methods} | {"bias": scores("bias", RECOMMENDED)}
         return pd.DataFrame({"unique_id": block.panel.ids, "category": block.panel.categories, **columns})
+
+    def scores_table(self) -> pd.DataFrame:
+        """A row for each method and category, with its validation and test scores."""
+        (selection, test), metric = self.require_test(), self.summary.protocol.metric
+        rows = [
+            (method, category, selection.scores.get(method, {}).get(category), score)
+            for method, scores in test.scores.items()
+            for category, score in scores.items()
+        ]
+        return pd.DataFrame(rows, columns=["method", "category", f"validation_{metric}", f"test_{metric}"])
+
+    def test_biases(self) -> dict[str, dict[str, float]]:
+        """Each method's bias on test, overall and in each category."""
+        _, test = self.require_test()
+        return {
+            name: scores_by_category("bias", self.split.test, self.test_forecasts([name])[name]) for name in test.scores
+        }
 
     def leaderboard_table(self) -> pd.DataFrame:
         """The rows of `leaderboard.csv`."""

@@ -122,10 +122,7 @@ def _tested(given: "str | Study", directory: Path) -> Results:
     study = given if isinstance(given, Study) else load_study(given, dir=directory)
     if not isinstance(study, Study):
         raise InputError(f"A comparison is of one frequency. Name one of: {', '.join(study.studies)}.")
-    if not study.summary.test:
-        raise InputError(
-            f'The study "{study.summary.name}" has no test forecasts: its state is "{study.results.state}".'
-        )
+    study.results.require_test()
     return study.results
 
 

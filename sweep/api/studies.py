@@ -60,35 +60,24 @@ class Study:
     @property
     def scores(self) -> pd.DataFrame:
         """A row for each method and category, with its validation and test scores in columns of their own."""
-        selection, test, metric = self.summary.selection, self.summary.test, self.summary.protocol.metric
-        if not selection or not test:
-            raise self._untested()
-        rows = [
-            (method, category, selection.scores.get(method, {}).get(category), score)
-            for method, scores in test.scores.items()
-            for category, score in scores.items()
-        ]
-        return pd.DataFrame(rows, columns=["method", "category", f"validation_{metric}", f"test_{metric}"])
+        return self.results.scores_table()
 
     @property
     def series_scores(self) -> pd.DataFrame:
         """The contents of `series_scores.csv`: each method's test score on each series, and the recommended's bias."""
-        if not self.summary.test:
-            raise self._untested()
+        self.results.require_test()
         return self.results.series_scores.copy()
 
     @property
     def test_forecasts(self) -> pd.DataFrame:
         """The contents of `test_forecasts.csv`."""
-        if not self.summary.test:
-            raise self._untested()
+        self.results.require_test()
         return with_dates(read_parquet(self.results.folder.forecasts_file("test")), self.summary.data.calendar)
 
     @property
     def cutoffs(self) -> pd.DataFrame:
         """The contents of `cutoffs.csv`: where each series was forecast from, in each fold and in the test block."""
-        if not self.summary.test:
-            raise self._untested()
+        self.results.require_test()
         return with_dates(self.results.cutoffs_table(), self.summary.data.calendar)
 
     @property
@@ -112,8 +101,8 @@ class Study:
             >>> webbrowser.open(study.report().absolute().as_uri())
         """
         self.results = Results.load(self.results.folder)
-        if series and not self.summary.test:
-            raise self._untested()
+        if series:
+            self.results.require_test()
         publish(
             self.results, LiveView(self.results.folder, reports.Progress()), reports.find_series(self.results, series)
         )
@@ -159,9 +148,6 @@ class Study:
         return Model(
             *export_model(self.results, Path(path).expanduser(), trial, category, jobs, reports.Progress(quiet))
         )
-
-    def _untested(self) -> InputError:
-        return InputError(f'The study "{self.summary.name}" has no test scores: its state is "{self.results.state}".')
 
 
 class Studies:

@@ -22,7 +22,7 @@ from lstmsweep.storage import Reading
 from ..execution.interrupts import handle_interrupts
 from ..options import BudgetOptions, RunOptions, SplitOptions
 from . import comparing
-from .parameters import Data, Directory, Jobs, Name, PlainFlags, example, taking
+from .parameters import FORMATS, Data, Directory, Format, Jobs, Name, PlainFlags, example, taking
 
 app = typer.Typer(
     help="Find which LSTM should forecast your series, and whether it beats the simple methods.",
@@ -82,27 +82,27 @@ def check(
     reports.print_facts(found.facts)
 
 
-@app.command(epilog=example("report sales --open", "report sales --series north"))
+@app.command(epilog=example("report sales --open", "report sales --series north", "report sales --format csv"))
 def report(
     name: Name,
     directory: Directory = _STUDIES,
-    form: Annotated[str, typer.Option("--format", metavar="text|markdown", help="How to print the tables.")] = "text",
+    form: Format = "text",
     show: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
     series: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Show this series, in the page too. Repeatable.")
     ] = None,
 ) -> None:
     """Print a study's leaderboards, scores and answer, and rebuild its report."""
-    markdown = one_of(("text", "markdown"), form, "--format") == "markdown"
+    form = one_of(FORMATS, form, "--format")
     study = lstmsweep.load_study(name, dir=directory)
     if isinstance(study, lstmsweep.Study):
         page = study.report(series or ())
-        reports.print_study(study.results, markdown, reports.find_series(study.results, series or ()))
+        reports.print_study(study.results, form, reports.find_series(study.results, series or ()))
     elif series:
         raise InputError(f"A series is in one study. Name one of: {', '.join(study.studies)}.")
     else:
         page = study.report()
-        reports.print_suite(study.folder, [each.results for each in study.studies.values()], study.scores, markdown)
+        reports.print_suite(study.folder, [each.results for each in study.studies.values()], study.scores, form)
     if show:
         webbrowser.open(page.absolute().as_uri())
 

@@ -10,16 +10,14 @@ from lstmsweep import reports, storage
 from lstmsweep.search_spaces import DEFAULT_DIRECTORY, one_of
 from lstmsweep.storage import Reading
 
-from .parameters import Data, Directory, Name, taking
+from .parameters import FORMATS, Data, Directory, Format, Name, example, taking
 
-FORMATS = ("text", "markdown", "csv", "latex")
-Format = Annotated[str, typer.Option("--format", metavar="|".join(FORMATS), help="How to print the tables.")]
 _STUDIES = Path(DEFAULT_DIRECTORY)
 
 app = typer.Typer()
 
 
-@app.command(epilog="Example: lstmsweep compare sales planner.xlsx")
+@app.command(epilog=example("compare sales planner.xlsx"))
 @taking(Reading)
 def compare(
     name: Name,
@@ -33,7 +31,7 @@ def compare(
     _show(lstmsweep.compare(name, *others, dir=directory, **options), form)
 
 
-@app.command(epilog="Example: lstmsweep score forecasts.csv sales.csv")
+@app.command(epilog=example("score forecasts.csv sales.csv"))
 @taking(Reading)
 def score(
     forecasts: Annotated[str, typer.Argument(help="A file of past forecasts.", show_default=False)],
@@ -42,7 +40,10 @@ def score(
     form: Format = "text",
     **options: Any,
 ) -> None:
-    """Score a past forecast on the actuals that have come in since. The reading options are for DATA."""
+    """Score a past forecast on the actuals that have come in since.
+
+    The reading options are for DATA.
+    """
     form = one_of(FORMATS, form, "--format")
     _show(lstmsweep.score(forecasts, data, metric=metric, **options), form)
 

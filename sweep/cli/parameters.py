@@ -20,6 +20,8 @@ Data = Annotated[
 ]
 Directory = Annotated[Path, typer.Option("--dir", help="The folder that holds the studies.")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help=BudgetOptions.declared()["jobs"].help)]
+FORMATS = ("text", "markdown", "csv", "latex")
+Format = Annotated[str, typer.Option("--format", metavar="|".join(FORMATS), help="How to print the tables.")]
 
 _HEADINGS = ("Options", "Budget", "Search space", "Protocol", "Reading", "Keeping")
 """In the order of the help."""

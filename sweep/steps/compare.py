@@ -43,9 +43,10 @@ def compared(
     )
     rivals = [name for file in on_test for name in file.methods]
     pairs = [(name, rival) for name in (RECOMMENDED, ENSEMBLE) for rival in rivals]
-    counts = [int(np.sum(~np.isnan(each.actuals))) for each in (judged.points, test, earlier.points)]
-    card = Scorecard.of(point_metric(summary.protocol.metric), judged, pairs, earlier if counts[2] else None)
-    return Compared(summary.name, card, *counts)
+    shared, tested, in_folds = [int(np.sum(~np.isnan(each.actuals))) for each in (judged.points, test, earlier.points)]
+    card = Scorecard.of(point_metric(summary.protocol.metric), judged, pairs, earlier if in_folds else None)
+    baselines = tuple(name for name in summary.plan.baselines if name in (*selection.weights, *ours))
+    return Compared(summary.name, card, shared, tested, in_folds, baselines)
 
 
 def _shared(points: Points, files: Sequence[ForecastRows]) -> Field:

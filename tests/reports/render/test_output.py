@@ -1,3 +1,4 @@
+import io
 import re
 import subprocess
 import sys
@@ -17,14 +18,15 @@ from typer.testing import CliRunner
 import lstmsweep
 from lstmsweep import reports
 from lstmsweep.cli.commands import app
+from lstmsweep.search_spaces import InputError
 from lstmsweep.steps.publish import publish_suite
 from lstmsweep.storage import StudyFolder
 
 
 @pytest.fixture
 def printed(capsys):
-    def output(results, markdown=False):
-        reports.print_study(results, markdown)
+    def output(results, form="text", series=()):
+        reports.print_study(results, form, series)
         return capsys.readouterr().out
 
     return output
@@ -86,6 +88,33 @@ def test_report_prints_every_categorys_leaderboard(crowd, printed):
     assert printed(crowd).count("Top configs in category ") == 200
 
 
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_the_leaderboards_are_whole(shop, printed, form):
+    west = printed(shop, form).split("Top configs in west")[1].strip().split("\n\n")[form == "markdown"]
+    assert re.findall(r"^[| ]*(\d+) ", west, re.MULTILINE) == [str(rank) for rank in range(1, 13)]
+
+
+def test_csv_has_each_methods_score_and_bias_by_category(shop, printed, tmp_path):
+    rows = pd.read_csv(io.StringIO(printed(shop, "csv")), index_col=["method", "category"])
+    assert list(rows) == ["validation_smape", "test_smape", "test_bias"]
+    west = pd.read_parquet(shop.folder.forecasts_file("test")).query("category == 'west'")
+    expected = [
+        np.mean(200 * (west.theta - west.y) / (west.theta + west.y)),
+        100 * (west.theta.sum() / west.y.sum() - 1),
+    ]
+    assert rows.loc[("theta", "west")].tolist()[1:] == pytest.approx(expected)
+    assert pd.read_csv(io.StringIO(printed(shop, "csv", [3])))["unique_id"].tolist() == ["item 000003"]
+    with pytest.raises(InputError, match="has no test scores"):
+        printed(plant(tmp_path, tested=False), "csv")
+
+
+def test_latex_has_the_scores_and_users_text_stays_text(hostile, printed):
+    text = printed(hostile, "latex")
+    assert f"\ntheta & {hostile.summary.test.scores['theta']['all']:.2f} & " in text
+    assert r"a\textbar{}b {*}c{*} {[}red{]}d{[}/red{]} \$e\$ & " in text
+    assert not re.search(r"(?<!\\)[%$_#]|[<>\x1b]", text)
+
+
 def test_every_command_has_an_example_and_no_flag_has_a_type():
     for name in typer.main.get_command(app).commands:
         text = CliRunner().invoke(app, [name, "--help"]).output
@@ -119,7 +148,7 @@ def test_users_text_stays_text_in_markdown(hostile, printed):
     hostile = changed(hostile, data={"set_aside": {"too short": (HOSTILE, "![a](b)")}})
     text, note = (
         BeautifulSoup(MarkdownIt().enable("table").render(each), "html.parser")
-        for each in (printed(hostile, markdown=True), reports.dashboard_note(hostile))
+        for each in (printed(hostile, "markdown"), reports.dashboard_note(hostile))
     )
     assert {HOSTILE, "a|b *c* [red]d[/red] $e$", "best_config"} < {cell.text for cell in text.find_all("td")}
     assert all(sentence in note.text for sentence in reports.verdict(hostile))
@@ -135,7 +164,7 @@ def test_an_untested_study_shows_no_test_score_even_if_old_forecasts_lie_there(t
     plant(tmp_path)
     results = plant(tmp_path, trials=trials, tested=False)
     page = without_scripts(reports.report_page(results))
-    for text in (printed(results), printed(results, markdown=True), page.body.text, page.find(id="specs").text):
+    for text in (printed(results), printed(results, "markdown"), page.body.text, page.find(id="specs").text):
         assert "test smape" not in text.lower()
     assert "no test score" in page.h1.text
     assert not page.find(id="forecasts")
@@ -185,9 +214,12 @@ def test_the_overall_score_weighs_every_point_the_same(tmp_path, capsys, metric)
     assert suite.scores["naive"] == pytest.approx(expected)
     links = without_scripts(folder.report_file.read_text("utf-8")).select("article a")
     assert [link["href"] for link in links] == ["../part%205/report.html", "../part%2040/report.html"]
-    for markdown in (False, True):
-        reports.print_suite(folder, studies, suite.scores, markdown)
+    for form in ("text", "markdown", "latex"):
+        reports.print_suite(folder, studies, suite.scores, form)
         assert f"{expected:.2f}" in capsys.readouterr().out.split("in each study")[1]
+    reports.print_suite(folder, studies, suite.scores, "csv")
+    rows = pd.read_csv(io.StringIO(capsys.readouterr().out), index_col=["study", "method", "category"])
+    assert rows.loc[("overall", "naive", "all"), f"test_{metric}"] == pytest.approx(expected)
 
 
 def test_reports_import_nothing_heavy(shop):

@@ -28,9 +28,9 @@ def scoring(results, **scores):
 @pytest.mark.parametrize(
     ("comparison", "opening", "words"),
     [
-        (BETTER, "The LSTM earned its place", "20% better than theta, which is more than luck (95% sure: from 15% b"),
-        (WORSE, "The LSTM did not earn its place", "(95% sure: from 15% worse to 25% worse)"),
-        (TIED, "The LSTM has not proved itself", "cannot be told from luck (95% sure: from 4.0% better to 6.0% worse)"),
+        (BETTER, "The LSTM earned its place", "20% better than theta, which is more than luck (with 95% confidence"),
+        (WORSE, "The LSTM did not earn its place", "(with 95% confidence, between 15% worse and 25% worse)"),
+        (TIED, "The LSTM has not proved itself", "from luck (with 95% confidence, between 4.0% better and 6.0% worse)"),
         (UNKNOWN, "There is too little data to say", "20% better than theta (only 2 periods)"),
     ],
 )
@@ -159,3 +159,11 @@ def test_a_series_that_holds_most_of_the_score_is_named(shop):
     assert "1.100 better than theta in sMAPE" in told(
         changed(against_theta(shop, Comparison(-1.1, 0.5, 30, "series")), test={"dominant": {"newcomer": 0.93}})
     )
+
+
+def test_a_pretrained_baseline_may_have_seen_public_data(shop):
+    entered = changed(shop, plan={"baselines": (*shop.summary.plan.baselines, "chronos")})
+    warning = "Public data, M3 among it, may have been in the training data of chronos"
+    assert warning not in told(shop)
+    assert answer(entered).sentences[-1].startswith(warning)
+    assert sum(warning in each for each in suite_verdict([entered, entered], {})) == 1
