@@ -1,5 +1,6 @@
 """Scores as CSV, with every digit: one table, for a spreadsheet or a script."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
@@ -16,7 +17,8 @@ def study_csv(results: Results, series: Sequence[int] = ()) -> str:
 
 
 def suite_csv(studies: Sequence[Results], overall: Mapping[str, float]) -> str:
-    tables = [_scores(each).assign(study=each.summary.name) for each in studies]
+    tested = [each for each in studies if each.summary.test]
+    tables = [_scores(each).assign(study=each.summary.name) for each in tested or studies]  # With none, it says why.
     if overall:
         score = f"test_{studies[0].summary.protocol.metric}"
         tables.append(
@@ -27,6 +29,5 @@ def suite_csv(studies: Sequence[Results], overall: Mapping[str, float]) -> str:
 
 def _scores(results: Results) -> pd.DataFrame:
     table, biases = results.scores_table(), results.test_biases()
-    return table.assign(
-        test_bias=[biases[method].get(name) for method, name in zip(table["method"], table["category"], strict=True)]
-    )
+    keys = zip(table["method"], table["category"], strict=True)
+    return table.assign(test_bias=[biases[method].get(category, math.nan) for method, category in keys])

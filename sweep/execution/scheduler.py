@@ -21,6 +21,8 @@ from .workers import LocalWorkers, WorkerLostError, Workers, most_workers
 
 _ATTEMPTS = 2
 _POLL_SECONDS = 0.5
+_TRAININGS_PER_FITTED_BASELINE = 3
+"""A rough figure, which serves only to tell the time left."""
 _HOW_TO_GO_ON = "Finished work is kept; run the command again."
 
 
@@ -144,9 +146,10 @@ def finish_together(stage: str, work: Sequence[tuple[Runner, Sequence[Job]]]) ->
 
 
 def trainings(jobs: Sequence[Job]) -> list[float]:
-    """Each job's work, where training a network is 1. A fitted baseline's jobs share 1, and a simple one is free."""
+    """Each job's work, where training a network is 1. A baseline's jobs share its work, and a simple one has none."""
     parts = Counter(job.name for job in jobs if isinstance(job, BaselineJob))
-    return [BaselineMethod(job.name).rolls / parts[job.name] if isinstance(job, BaselineJob) else 1.0 for job in jobs]
+    shares = {name: BaselineMethod(name).rolls * _TRAININGS_PER_FITTED_BASELINE / parts[name] for name in parts}
+    return [shares[job.name] if isinstance(job, BaselineJob) else 1.0 for job in jobs]
 
 
 def _lacked_memory(error: Exception) -> bool:
