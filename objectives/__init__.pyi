@@ -10,6 +10,7 @@ from .data.arrays import offsets_of as offsets_of
 from .data.arrays import ranges as ranges
 from .data.blocks import Block as Block
 from .data.calendars import Calendar as Calendar
+from .data.calendars import shared_ticks as shared_ticks
 from .data.ends import default_ends as default_ends
 from .data.ends import shared_ends as shared_ends
 from .data.folds import DEFAULT_FOLDS as DEFAULT_FOLDS
@@ -28,6 +29,9 @@ from .data.split import default_block as default_block
 from .data.split import default_validation as default_validation
 from .data.split import future_block as future_block
 from .data.split import split_panel as split_panel
+from .data.zones import offsets_at as offsets_at
+from .data.zones import spelt_offset as spelt_offset
+from .data.zones import wall_offsets as wall_offsets
 from .features.encoding import Encoding as Encoding
 from .features.format_1.layout import format_1_layout as format_1_layout
 from .features.layout import Layout as Layout

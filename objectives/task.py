@@ -63,14 +63,14 @@ class Task:
 
     def layout(self, network: Network) -> Layout:
         """What a network reads if it is trained now."""
-        return recipe_layout(network, self.encoding, self.block.panel.season, self.protocol.outputs)
+        return recipe_layout(network, self.encoding, self.block.panel.calendar, self.protocol.outputs)
 
     def learner(self, network: Network, regressors: bool = True) -> "Learner":
         """What trains a network on the values before the block."""
         from .networks.training import Learner
 
         encoding = self.encoding if regressors else replace(self.encoding, columns=())
-        layout = recipe_layout(network, encoding, self.block.panel.season, self.protocol.outputs)
+        layout = recipe_layout(network, encoding, self.block.panel.calendar, self.protocol.outputs)
         generated = self._generated_history(layout, encoding) if SCALINGS[network.scaling].summaries else None
         return Learner(network, layout, self.scope, self._history(layout, encoding, self.scales), generated)
 

@@ -38,6 +38,8 @@ def shortened(words):
 
 def write_files():
     frame_of(walks(4, 60), "MS").to_csv("sales.csv", index=False)
+    orders = pd.Timestamp("2023") + pd.to_timedelta(np.random.default_rng(0).integers(0, 365, 900), "D")
+    pd.DataFrame({"date": orders, "amount": 5 + np.arange(900) % 40}).to_csv("orders.csv", index=False)
     shop = frame_of(walks(2, 43), "YS").assign(promotion=lambda frame: frame.index % 3 == 0)
     shop.query("ds < '2041'").to_csv("shop.csv", index=False)
     shop.query("ds >= '2041'").drop(columns="y").to_csv("planned.csv", index=False)

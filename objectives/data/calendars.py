@@ -6,7 +6,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Ints, offsets_of
+from .arrays import Flags, Ints, offsets_of
+from .zones import is_skipped, offset_labels
 
 Unit = Literal["position", "second", "business day", "month", "half month", "fiscal period"]
 
@@ -48,6 +49,10 @@ class Calendar:
     """The day of the month that labels a month. 31 stands for its last day."""
     days: tuple[int, ...] = ()
     """For half months, their two days of the month. For fiscal periods, the known dates, in days since 1970."""
+    open_steps: tuple[int, ...] = ()
+    """Where some are always closed, the steps of a week that are ticks, counted from Monday's first."""
+    zone: str = ""
+    """The time zone whose local clock the stamps show, where the data has one."""
 
     @classmethod
     def undated(cls, season: int = 1, name: str = "undated") -> "Calendar":
@@ -80,6 +85,54 @@ class Calendar:
         """Whether a tick has a time of day."""
         return self.unit == "second" and self.step % _DAY != 0
 
+    @property
+    def follows_changes(self) -> bool:
+        """Whether a change of the clocks can skip or repeat whole steps."""
+        return bool(self.zone) and self.step <= _HOUR
+
+    @property
+    def all_week(self) -> "Calendar":
+        """The same steps, with none closed."""
+        if self.unit == "business day":
+            return Calendar.every(_DAY, "second")
+        return replace(Calendar.every(self.step, "second", self.phase), zone=self.zone) if self.open_steps else self
+
+    @property
+    def steps_per_week(self) -> int:
+        """Open or closed. Zero unless a day is a whole number of steps, each of a minute or more."""
+        week = self.all_week
+        return _WEEK // week.step if week.unit == "second" and week.step >= 60 and _DAY % week.step == 0 else 0
+
+    @property
+    def open_places(self) -> Ints:
+        """The steps of a week that are ticks."""
+        return np.array(self.open_steps or range(5 if self.unit == "business day" else self.steps_per_week), np.int64)
+
+    def open_on(self, places: Ints) -> "Calendar":
+        """With only these steps of the week. The season is a day's steps if all days are alike, or else a week's."""
+        week = self.all_week
+        if len(places) == week.steps_per_week:
+            return week
+        if not week.has_clock and places.tolist() == [0, 1, 2, 3, 4]:
+            return Calendar.every(1, "business day")
+        days, clocks = np.divmod(places, week.steps_per_week // 7)
+        per_day = len(set(clocks))
+        alike = per_day > 1 and per_day * len(set(days)) == len(places)
+        return replace(week, season=per_day if alike else len(places), open_steps=tuple(places.tolist()))
+
+    def is_closed(self, stamps: Ints) -> Flags:
+        """Which stamps lie in a step of the week that is no tick."""
+        if len(self.open_places) == self.steps_per_week:
+            return np.zeros(stamps.shape, dtype=bool)
+        return ~np.isin(self.all_week.locate(stamps)[0] % self.steps_per_week, self.open_places)
+
+    def skips(self, ticks: Ints) -> Flags:
+        """Which ticks lie in the hour that summer time skips."""
+        if not self.follows_changes:
+            return np.zeros(ticks.shape, dtype=bool)
+        distinct, index = shared_ticks(ticks)
+        return is_skipped(self.zone, self.stamps(distinct))[index]
+
     def same_frequency(self, other: "Calendar") -> bool:
         """Whether a step is as long in both, whatever their seasons and the days that label their ticks."""
         if self.unit == other.unit == "fiscal period":
@@ -93,6 +146,10 @@ class Calendar:
         """
         if self.days:
             return self._nearest(stamps), np.zeros_like(stamps)
+        if self.open_steps:
+            weeks, places = np.divmod(self.all_week.locate(stamps)[0], self.steps_per_week)
+            ticks = weeks * len(self.open_steps) + np.searchsorted(self.open_steps, places, side="right") - 1
+            return ticks, stamps - self.stamps(ticks)
         moments, past = stamps.astype("datetime64[s]"), 0
         if self.unit == "position":
             units = stamps - 1
@@ -121,6 +178,9 @@ class Calendar:
 
     def stamps(self, ticks: Ints) -> Ints:
         """The stamp of each tick."""
+        if self.open_steps:
+            weeks, places = np.divmod(ticks, len(self.open_steps))
+            ticks = weeks * self.steps_per_week + self.open_places[places]
         units = ticks * self.step + self.phase
         if self.unit == "position":
             return units + 1
@@ -136,13 +196,18 @@ class Calendar:
             moments = _EPOCH + (units // 5 * 7 + units % 5).astype("timedelta64[D]")
         return np.asarray(moments, dtype="datetime64[s]").astype(np.int64)
 
-    def labels(self, ticks: Ints) -> NDArray[Any]:
-        """The `ds` of each tick: an ISO date as text, or a 1-based position where the data has no dates."""
+    def labels(self, ticks: Ints, again: bool = False) -> NDArray[Any]:
+        """The `ds` of each tick: an ISO date as text, or a 1-based position where the data has no dates.
+
+        A time in a zone ends in its offset. `again` asks for the second pass of an hour that comes twice.
+        """
         if not self.dated:
             return self.stamps(ticks)
         distinct, index = shared_ticks(ticks)
-        moments = self.stamps(distinct).astype("datetime64[s]")
-        return np.datetime_as_string(moments, unit="s" if self.has_clock else "D").astype(object)[index]
+        stamps = self.stamps(distinct)
+        moments = stamps.astype("datetime64[s]")
+        texts = np.datetime_as_string(moments, unit="s" if self.has_clock else "D").astype(object)
+        return np.asarray(texts + offset_labels(self.zone, stamps, again) if self.zone else texts)[index]
 
     def cycles(self, ticks: Ints) -> dict[int, Ints]:
         """Each tick's place (from 0) in the day, the week and the year, by the number of places in that cycle."""
@@ -162,6 +227,8 @@ class Calendar:
             places[4] = months // 3
         else:
             places[12] = months
+        if self.open_steps:  # A day of 12 open hours is a cycle of 12 too, and says more than the month.
+            places.pop(self.season, None)
         return places
 
 
@@ -180,14 +247,34 @@ def _day_of_month(months: Ints, day: int | Ints) -> NDArray[np.datetime64]:
 
 
 def _fiscal_dates(known: Ints, periods: Ints) -> NDArray[np.datetime64]:
-    """The dates of periods, counted from the first known one. Past the known ones, no 53rd week is foreseen."""
+    """The dates of periods, counted from the first known one."""
     quarter = offsets_of(np.array([np.diff(known)[place::3].min() for place in range(3)]))
 
     def planned(periods: Ints) -> Ints:
         return np.asarray(periods // 3 * quarter[-1] + quarter[periods % 3])
 
     nearest = np.clip(periods, 0, len(known) - 1)
-    return np.asarray(known[nearest] + planned(periods) - planned(nearest), dtype="datetime64[D]")
+    days = known[nearest] + planned(periods) - planned(nearest)
+    if (long := np.flatnonzero(np.diff(known - planned(np.arange(len(known)))))).size:
+        last, latest = len(known) - 1, int(long[-1]) + 1
+        days += 7 * (_extra_weeks(known, latest, periods.clip(last)) - _extra_weeks(known, latest, np.array([last])))
+    return np.asarray(days, dtype="datetime64[D]")
+
+
+def _extra_weeks(known: Ints, latest: int, periods: Ints) -> Ints:
+    """How many 53rd weeks lie between the period that the `latest` one delayed, and each later period.
+
+    A year of 52 weeks ends a day or two earlier each time. It gets a 53rd where it would end earlier than any has.
+    """
+    per_year = _periods_per_year(known)
+    years, ends = (periods - latest) // per_year, np.append(known[latest::-per_year], known[latest] - 371)
+    years_before = np.append(np.arange(len(ends) - 1), 1)
+    months = ends.astype("datetime64[D]").astype("datetime64[M]")
+    days_of_month = (ends.astype("datetime64[D]") - months).astype(np.int64) + 1
+    since_epoch = (months - _EPOCH.astype("datetime64[M]")).astype(np.int64)
+    anniversaries = _day_of_month(since_epoch + 12 * (years[..., None] + years_before), days_of_month)
+    earliest = anniversaries.astype("datetime64[D]").astype(np.int64).min(axis=-1)
+    return np.asarray(-((known[latest] + 364 * years - earliest) // 7))
 
 
 def _periods_per_year(days: Ints | tuple[int, ...]) -> int:

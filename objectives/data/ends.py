@@ -5,8 +5,11 @@ A study stores its rule and works its split out again when it is opened, so a ru
 
 import numpy as np
 
-from .arrays import Ints
+from .arrays import Flags, Ints
 from .panel import Panel
+
+_LATE_STEPS = 6
+"""A series that lacks no more than these is late, however short the horizon."""
 
 
 def default_ends(panel: Panel) -> str:
@@ -33,6 +36,20 @@ def block_spans(panel: Panel, ends: str) -> Ints:
         return lengths
     running = lengths if ends == "shared" else lengths[(lengths > 0) & (lengths <= panel.lengths)]
     return np.full(len(panel), int(np.median(running)))
+
+
+def has_ended(panel: Panel, horizon: int) -> Flags:
+    """Which series have been silent for more than a horizon, and for longer than they have ever paused before.
+
+    The silence is counted up to the latest end that a tenth of the series reach, so that a few strays end no others.
+    """
+    ends = panel.starts + panel.lengths
+    silences = np.quantile(ends, 0.9, method="higher") - ends
+    ended = np.asarray(silences > max(horizon, _LATE_STEPS))
+    for series in np.flatnonzero(ended).tolist():
+        seen = np.flatnonzero(~np.isnan(panel.series(series)))
+        ended[series] = silences[series] >= np.diff(seen).max(initial=0)
+    return ended
 
 
 def _commonest_end(panel: Panel) -> int:

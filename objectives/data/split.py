@@ -10,7 +10,7 @@ from lstmsweep.search_spaces import InputError
 
 from .arrays import Flags, Ints, ranges
 from .blocks import Block
-from .ends import block_spans, default_ends, end_lengths
+from .ends import block_spans, default_ends, end_lengths, has_ended
 from .panel import Panel
 from .protocol import StudyProtocol
 
@@ -65,16 +65,18 @@ def earlier_validation(panel: Panel, protocol: StudyProtocol, shift: int) -> Blo
 
 
 def future_block(panel: Panel, protocol: StudyProtocol) -> Block:
-    """One forecast past the end of every series.
+    """One forecast past the end of each series.
 
-    Under shared ends, and where most series end on one date, one that is a little late has gaps up to that date. One
-    that stopped before the study's blocks would begin is forecast from where it stopped.
+    Under shared ends, one that is a little late has gaps up to the end that half of the series reach. One that has
+    ended has no origin, and can still be trained on.
     """
-    rule = "own" if protocol.ends == "own" else default_ends(panel)
-    ends, spans = end_lengths(panel, rule), block_spans(panel, rule)
-    stopped = panel.lengths <= ends - _size(protocol.test, spans) - _size(protocol.validation, spans)
-    lengths = np.where(stopped, panel.lengths, np.maximum(ends, panel.lengths))
-    return Block.after(panel.resized(lengths + protocol.horizon), lengths, protocol.horizon)
+    lengths, running = panel.lengths, np.ones(len(panel), dtype=bool)
+    if protocol.ends != "own":
+        running = ~has_ended(panel, protocol.horizon)
+        present = np.quantile((panel.starts + lengths)[running], 0.5, method="lower")
+        lengths = np.where(running, np.maximum(present - panel.starts, lengths), lengths)
+    extended = panel.resized(lengths + protocol.horizon * running)
+    return Block.after(extended, lengths, protocol.horizon).take(np.flatnonzero(running))
 
 
 def default_block(panel: Panel, horizon: int) -> str:

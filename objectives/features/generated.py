@@ -41,7 +41,7 @@ class Generated:
     @staticmethod
     def like(training: Panel, encoding: Encoding, horizon: int) -> "Generated":
         """Series with the panel's seasons, about as long as its longer ones. They borrow only its regressors."""
-        seasons = seasons_of(training.season)
+        seasons = seasons_of(training.calendar)
         enough = max(60, 8 * horizon, 12 * min(seasons, default=1), 4 * max(seasons, default=1))
         longer = np.flatnonzero(training.lengths >= max(1, np.median(training.lengths)))
         if not encoding.columns:
@@ -80,7 +80,8 @@ def _blank(calendar: Calendar, lengths: Ints) -> Panel:
 
 
 def _filled(blank: Panel, encoding: Encoding, horizon: int, random: np.random.Generator) -> Generated:
-    seasons, known = seasons_of(blank.season), [column.values(blank) for column in encoding.columns if column.known]
+    seasons = seasons_of(blank.calendar)
+    known = [column.values(blank) for column in encoding.columns if column.known]
     values = [
         simulated_series(int(length), seasons, horizon, [each[first : first + length] for each in known], random)
         for first, length in zip(blank.offsets, blank.lengths, strict=False)

@@ -33,7 +33,7 @@ class History:
     ) -> None:
         self.source, self.fitted, self.horizon, self.encoding, self.scales = source, fitted, horizon, encoding, scales
         self.transform = TRANSFORMS[transform](scales)
-        self.season = short_season(source.season)
+        self.season = short_season(source.calendar)
         self.categories = encoding.category_codes(source)
 
     @cached_property
@@ -53,7 +53,7 @@ class History:
     @cached_property
     def profiles(self) -> list[Profiles]:
         """Of each season, the shorter first."""
-        seasons, smoothings = seasons_of(self.source.season), (max(3, self.season // 8) | 1, self.season)
+        seasons, smoothings = seasons_of(self.source.calendar), (max(3, self.season // 8) | 1, self.season)
         return [Profiles.of(self.mended, *pair) for pair in zip(seasons, smoothings, strict=False)]
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from lstmsweep.search_spaces import METRICS, SCALINGS, Network
 
+from ..data.calendars import Calendar
 from .encoding import Encoding
 from .layout import GraphInput, Group, Layout
 from .seasons import seasons_of, short_season
@@ -10,10 +11,10 @@ from .windows import patch_size
 _Names = tuple[list[str], list[str], list[str], list[str]]
 
 
-def recipe_layout(network: Network, encoding: Encoding, season: int, steps: int) -> Layout:
+def recipe_layout(network: Network, encoding: Encoding, calendar: Calendar, steps: int) -> Layout:
     """The LSTM reads `sequence`. With the `summaries` and each step's `cues`, the decoder weighs its `guides`."""
     scaling = SCALINGS[network.scaling]
-    channels, summaries, guides, cues = _guided(encoding, season) if scaling.summaries else _plain(encoding)
+    channels, summaries, guides, cues = _guided(encoding, calendar) if scaling.summaries else _plain(encoding)
     if encoding.past:
         channels += ["past_regressors"]
     if encoding.columns:
@@ -26,7 +27,7 @@ def recipe_layout(network: Network, encoding: Encoding, season: int, steps: int)
     )
     return Layout(
         window=network.window,
-        patch=patch_size(network.window, short_season(season)),
+        patch=patch_size(network.window, short_season(calendar)),
         steps=steps,
         transform=scaling.transform,
         frame=scaling.frame,
@@ -36,18 +37,18 @@ def recipe_layout(network: Network, encoding: Encoding, season: int, steps: int)
     )
 
 
-def _guided(encoding: Encoding, season: int) -> _Names:
+def _guided(encoding: Encoding, calendar: Calendar) -> _Names:
     channels = ["adjusted_values", "adjusted_changes"]
     summaries = ["robust_drift", "pulls", "calm", "capped_age", "unrest", "roughness", "zeros", "track_records"]
     guides = ["other_levels", "median_level", "ways_to_means", "long_drift", "recent_drift"]
     cues = ["lead"]
-    if seasons_of(season):
+    if seasons_of(calendar):
         channels += ["values_from_level"]
         summaries += ["short_record"]
         guides += ["main_profile", "other_profiles", "proportional_profile", "smooth_profile"]
         guides += ["short_season_ago", "season_level"]
         cues += ["seasonal_lead"]
-    if len(seasons_of(season)) > 1:
+    if len(seasons_of(calendar)) > 1:
         summaries += ["long_record"]
         guides += ["long_season_ago", "long_profile", "other_long_profiles", "long_anomalies"]
     if encoding.columns and encoding.pooled:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -21,15 +22,21 @@ from .limits import MAX_FILE_BYTES
 from .m3 import M3_NAMES
 from .options import Reading
 from .phrases import quoted
+from .precedent import Precedent
 
 
-def read_source(source: str | Path | pd.DataFrame, reading: Reading) -> Dataset:
+def read_source(source: str | Path | pd.DataFrame, reading: Reading, precedent: Precedent | None) -> Dataset:
+    habits = precedent.reading if precedent else {}
     if not isinstance(source, str | Path):
-        return assemble("data", to_records(read_table(source, reading), reading), reading)
-    with _readable(source) as path:
-        is_tsf = path.suffix.lower() == ".tsf"
-        records = read_tsf(path, reading) if is_tsf else to_records(_file_table(path, reading), reading)
-    return assemble(path.stem, records, reading)
+        name, records = "data", to_records(read_table(source, reading), reading, habits)
+    else:
+        with _readable(source) as path:
+            name = path.stem
+            if path.suffix.lower() == ".tsf":
+                records = read_tsf(path, reading)
+            else:
+                records = to_records(_file_table(path, reading, habits.get("sheet")), reading, habits)
+    return assemble(name, replace(records, precedent=precedent), reading)
 
 
 def read_table(source: str | Path | pd.DataFrame, reading: Reading) -> Table:
@@ -41,12 +48,12 @@ def read_table(source: str | Path | pd.DataFrame, reading: Reading) -> Table:
         return _file_table(path, reading)
 
 
-def _file_table(path: Path, reading: Reading) -> Table:
+def _file_table(path: Path, reading: Reading, usual_sheet: str | None = None) -> Table:
     suffix = path.suffix.lower()
     if suffix in OTHER_FORMATS:
         raise InputError(f"{path.name}: {suffix} files are not read. Use CSV, TSV, Excel, Parquet or .tsf.")
     if suffix in WORKBOOKS:
-        return workbook_table(path, reading.sheet)
+        return workbook_table(path, reading.sheet, usual_sheet)
     return frame_table(read_parquet(path), path.name) if suffix in PARQUET else text_table(path, reading.encoding)
 
 

@@ -10,10 +10,12 @@ import pandas as pd
 from lstmsweep.objectives import Floats, Ints, Panel
 from lstmsweep.search_spaces import InputError
 
+from .assembly.alignment import on_calendar, series_of
 from .assembly.calendar_fit import ticks_on
 from .files import read_table
+from .formats.columns import as_text
 from .layouts.column_roles import named_columns
-from .layouts.id_columns import ids_in
+from .layouts.id_columns import columns_of_ids, ids_in
 from .layouts.recognition import across
 from .layouts.row_times import times_in
 from .layouts.table import Table
@@ -21,8 +23,6 @@ from .layouts.table_records import to_records
 from .layouts.time_columns import find_time
 from .options import Reading
 from .parsing.headers import CATEGORY_NAMES, ID_HINT
-from .parsing.numbers import read_numbers
-from .phrases import quoted
 from .records import Labels, Records
 
 _CUTOFF_NAMES = ("cutoff", "cut off", "origin", "as of")
@@ -33,7 +33,7 @@ _BOUND = re.compile(r"(?:(?P<method>.+)-)?(?P<side>lo|hi)-(?P<level>\d+(?:\.\d+)
 
 @dataclass(frozen=True, eq=False)
 class ForecastRows:
-    """Every array has a row for each forecast point. Those of series that the panel lacks are left out."""
+    """Every array has a row for each forecast point. Those of series or steps that the panel lacks are left out."""
 
     source: str
     series: Ints
@@ -74,8 +74,10 @@ def read_forecasts(source: str | Path | pd.DataFrame, reading: Reading, panel: P
     )
     cutoffs = replace(records, times=times_in(table, cutoff, reading, panel.calendar)) if cutoff else None
 
-    numbers = named.value or [column for column in free if column not in id_columns and _may_forecast(table, column)]
-    columns = {table.names[column]: _numbers(table, column, reading) for column in numbers}
+    numbers = named.value or [
+        column for column in free if column not in id_columns and _may_forecast(table, column, ids)
+    ]
+    columns = {table.names[column]: table.numbers(column, reading) for column in numbers}
     actual = [table.names[column] for column in table.with_key(numbers, _ACTUAL_NAMES)]
     actuals = columns.pop(actual[0]) if actual and len(columns) > 1 else None
     methods, bounds = _methods_and_bounds(columns)
@@ -91,30 +93,16 @@ def read_forecasts(source: str | Path | pd.DataFrame, reading: Reading, panel: P
     )
 
 
-def columns_of_ids(table: Table, free: list[int], panel: Panel) -> list[int]:
-    """The column that holds most of the panel's ids. A panel of one series needs none."""
-    if stated := table.with_key(free, {"unique id"}):
-        return stated[:1]
-    wanted = {name.casefold() for name in panel.ids}
-    candidates = [each for each in free if table.kinds[each] == "text" or ID_HINT.fullmatch(table.keys[each])]
-    shared = {each: sum(name.casefold() in wanted for name in table.labels(each).names) for each in candidates}
-    if any(shared.values()):
-        return [max(shared, key=shared.__getitem__)]
-    if len(panel) > 1:
-        raise table.error(
-            f"no column holds the ids of the series, such as {quoted(panel.ids[0])}. Name it with --id-column."
-        )
-    return []
-
-
-def _may_forecast(table: Table, column: int) -> bool:
+def _may_forecast(table: Table, column: int, ids: Labels) -> bool:
     key = table.keys[column]
     labels_rows = key in (*CATEGORY_NAMES, "fold", "index", "h", "horizon", "step") or ID_HINT.fullmatch(key)
-    return table.kinds[column] == "number" and not labels_rows
+    return table.kinds[column] == "number" and not labels_rows and not _is_part_of_ids(table, column, ids)
 
 
-def _numbers(table: Table, column: int, reading: Reading) -> Floats:
-    return read_numbers(table.columns[column], reading, table.separator, lambda row: table.place(row, [column]))[0]
+def _is_part_of_ids(table: Table, column: int, ids: Labels) -> bool:
+    """Whether this is one of the columns that `forecast` writes beside `unique_id`."""
+    cells = as_text(table.columns[column][:1000]).to_pylist()
+    return all(cell in name.split("/") for cell, name in zip(cells, ids.names[ids.codes[:1000]], strict=True))
 
 
 def _methods_and_bounds(columns: dict[str, Floats]) -> tuple[dict[str, Floats], dict[str, dict[str, Floats]]]:
@@ -142,9 +130,12 @@ def _rows(
     if records.times.dated != panel.calendar.dated:
         have, want = ("dates", "positions") if records.times.dated else ("positions", "dates")
         raise InputError(f"{records.source} gives its times as {have}, and the data has {want}. Give {want} in both.")
-    places = _places(records, panel)
+    names = records.ids.names  # One series on each side is the same under any name.
+    places = np.zeros(1, np.int64) if len(names) == len(panel) == 1 else series_of(names, panel)
+    records, in_steps = on_calendar(records, panel.calendar)
+    cutoffs = cutoffs and on_calendar(cutoffs, panel.calendar)[0]
     series = places[records.ids.codes]
-    kept = series >= 0
+    kept = (series >= 0) & in_steps
     return ForecastRows(
         source=records.source,
         series=series[kept],
@@ -154,16 +145,4 @@ def _rows(
         methods={name: each[kept] for name, each in methods.items()},
         bounds={name: {key: each[kept] for key, each in columns.items()} for name, columns in bounds.items()},
         unknown_ids=records.ids.names[places < 0].tolist(),
-    )
-
-
-def _places(records: Records, panel: Panel) -> Ints:
-    """Each id's series in the panel, in any letter case, or -1. One series on each side is the same under any name."""
-    names = records.ids.names
-    if len(names) == len(panel) == 1:
-        return np.zeros(1, np.int64)
-    places = pd.Index(panel.ids).get_indexer(pd.Index(names))
-    folded = {name.casefold(): place for place, name in enumerate(panel.ids)}
-    return np.array(
-        [place if place >= 0 else folded.get(name.casefold(), -1) for name, place in zip(names, places, strict=True)]
     )

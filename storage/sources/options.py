@@ -37,6 +37,8 @@ class Reading(Options):
     combine: str | None = option(
         "Reading", "sum|mean|last", "How the rows of one step make its value.", choice(("sum", "mean", "last"))
     )
+    holidays: str | None = option("Reading", "CODE", "Add the public holidays of a country or region: US, DE-BY.")
+    timezone: str | None = option("Reading", "NAME", "The local clock, such as Europe/Berlin. Default: the data's.")
     encoding: str | None = option("Reading", "NAME", "The encoding of a text file.")
 
     category: tuple[str, ...] = option("Keeping", "LABEL", "Keep this category. Repeatable.", repeated)

@@ -12,13 +12,18 @@ from lstmsweep.search_spaces import InputError
 from .dataset import Dataset
 from .m3 import M3_NAMES, read_m3
 from .options import Reading
+from .precedent import Precedent, remembered
+from .public_holidays import with_holidays
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def read_data(source: "str | Path | pd.DataFrame", reading: Reading) -> Dataset:
-    """The part of `source` that `reading` keeps, as a panel. Anything wrong with either is an `InputError`."""
+def read_data(source: "str | Path | pd.DataFrame", reading: Reading, precedent: Precedent | None = None) -> Dataset:
+    """The part of `source` that `reading` keeps, as a panel. Anything wrong with either is an `InputError`.
+
+    Data for a saved model is read by its `precedent`, where the source leaves a choice.
+    """
     name = str(source).strip().lower() if isinstance(source, str | Path) else ""
     if name in M3_NAMES:
         dataset = _read_built_in(name, reading)
@@ -29,12 +34,15 @@ def read_data(source: "str | Path | pd.DataFrame", reading: Reading) -> Dataset:
 
         from .files import read_source
 
-        dataset = read_source(source, reading)
+        dataset = read_source(source, reading, precedent)
         pyarrow.default_memory_pool().release_unused()  # Otherwise several times the file stays held for the study.
-    if reading.season is None:
-        return dataset
-    calendar = replace(dataset.panel.calendar, season=reading.season)
-    return replace(dataset, panel=replace(dataset.panel, calendar=calendar))
+    panel, facts = dataset.panel, dataset.facts
+    if reading.holidays:
+        panel = with_holidays(panel, reading.holidays)
+        facts += (("holidays", f"those of {reading.holidays.upper()}, and the steps before and after them"),)
+    if reading.season is not None:
+        panel = replace(panel, calendar=replace(panel.calendar, season=reading.season))
+    return replace(dataset, panel=panel, facts=facts, reading=remembered(reading, dataset.reading))
 
 
 def _read_built_in(name: str, reading: Reading) -> Dataset:

@@ -1,13 +1,15 @@
 """What every layout comes down to: one record for each value, in any order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from lstmsweep.objectives import Calendar, Flags, Floats, Ints, Regressor, Texts
 
-from .dataset import Dataset
+from .dataset import Dataset, IdColumns
+from .precedent import Precedent
 
 Facts = tuple[tuple[str, str], ...]
 
@@ -47,6 +49,10 @@ class Times:
     """The calendar, where the spelling of the times settles it."""
     summaries: Flags | None = None
     """Which stamps stand for a longer period than the others, such as a year among months."""
+    order: str | None = None
+    """The order of day and month, where the dates could have had another."""
+    zone: str = ""
+    """The name of the time zone, where the source states one."""
 
     @classmethod
     def in_order(cls, size: int) -> "Times":
@@ -67,7 +73,7 @@ class Times:
 
     def moved(self, stamps: Ints, codes: Ints) -> "Times":
         """Other stamps in place of these, from the same source."""
-        return Times(stamps, codes, self.dated, self.facts, self.zoned)
+        return Times(stamps, codes, self.dated, self.facts, self.zoned, order=self.order)
 
     def local(self) -> "Times":
         """The times as the local clock showed them."""
@@ -93,6 +99,15 @@ class Records:
     horizon: int | None = None
     own_ends: bool = False
     facts: Facts = ()
+    habits: dict[str, Any] = field(default_factory=dict)
+    """What the source showed of how such files are written."""
+    id_columns: IdColumns | None = None
+    precedent: Precedent | None = None
+    """How the data of the model was read, if these records are for one."""
+    when_closed: "Records | None" = None
+    """Those that were set aside, because their step is otherwise closed."""
+    second_pass: "Records | None" = None
+    """Those that were set aside, because their hour had come before."""
 
     def id_of(self, record: int) -> str:
         return str(self.ids.names[self.ids.codes[record]])

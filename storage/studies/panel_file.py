@@ -74,6 +74,6 @@ def read_panel(path: Path, expected_fingerprint: str) -> Panel:
 
 def _description(panel: Panel) -> dict[str, object]:
     regressors = [(each.name, each.known, each.labels) for each in panel.regressors]
-    # Stored fingerprints cover this, so a calendar without `days` must be described as it is in format 1.
-    calendar = {name: value for name, value in asdict(panel.calendar).items() if value != ()}
+    # Stored fingerprints cover this, so a calendar without the newer fields is described as it is in format 1.
+    calendar = {name: value for name, value in asdict(panel.calendar).items() if value not in ((), "")}
     return {"calendar": calendar, "regressors": regressors}

@@ -14,26 +14,39 @@ from lstmsweep.objectives import Panel, Regressor
 from lstmsweep.search_spaces import InputError
 
 from ..atomic import replacing
+from ..sources.dataset import Dataset
 from ..sources.formats.columns import as_text, distinct, to_arrow
 from ..sources.formats.suffixes import OTHER_FORMATS, PARQUET, WORKBOOKS
 from ..sources.parsing.labels import FORMULA
-from .forecasts import write_parquet
+from .forecasts import with_dates, write_parquet
 
 _BATCH_CELLS = 1_000_000
-_TIME_COLUMNS = ("ds", "cutoff")
 
 
-def panel_frame(panel: Panel) -> pd.DataFrame:
-    """The panel as `unique_id,category,ds,y` and its regressors, with NaN for a gap."""
+def clean_frame(dataset: Dataset) -> pd.DataFrame:
+    """The panel's rows, and in their places those that were read but are in none of its steps."""
+    frame = panel_frame(dataset.panel)
+    aside = [(dataset.when_closed, False), (dataset.second_pass, True)]
+    if not (extra := [panel_frame(panel, again) for panel, again in aside if panel]):
+        return frame
+    frame = pd.concat([frame, *extra], ignore_index=True)
+    keys = with_dates(frame[["unique_id", "ds"]], dataset.panel.calendar.zone)
+    return frame.loc[keys.sort_values(["unique_id", "ds"]).index].reset_index(drop=True)
+
+
+def panel_frame(panel: Panel, again: bool = False) -> pd.DataFrame:
+    """The panel as `unique_id,category,ds,y` and its regressors, with NaN for a gap. `again` is as for its labels."""
+    ticks = panel.ticks
     columns = {
         "unique_id": np.repeat(panel.ids, panel.lengths),
         "category": np.repeat(panel.categories, panel.lengths),
-        "ds": panel.calendar.labels(panel.ticks),
+        "ds": panel.calendar.labels(ticks, again),
         "y": panel.values,
     }
     for regressor in panel.regressors:
         columns[f"{regressor.name}_regressor" if regressor.name in columns else regressor.name] = _cells(regressor)
-    return pd.DataFrame(columns)
+    frame, skipped = pd.DataFrame(columns), panel.calendar.skips(ticks)
+    return frame[~skipped].reset_index(drop=True) if skipped.any() else frame
 
 
 def _cells(regressor: Regressor) -> NDArray[Any]:
@@ -51,29 +64,24 @@ def check_table_name(path: str | Path) -> None:
         )
 
 
-def write_table(frame: pd.DataFrame, path: str | Path) -> None:
+def write_table(frame: pd.DataFrame, path: str | Path, zone: str = "") -> None:
     """Replace `path` with the frame, as TSV, Parquet or a workbook if its name says so, and otherwise as CSV.
 
-    Floats read back bit for bit, NaN is empty, and no text is a formula.
+    Floats read back bit for bit, NaN is empty, and no text is a formula. `zone` is that of the times, if any.
     """
     check_table_name(path)
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix in PARQUET:
-        write_parquet(_with_typed_dates(frame), path)
+        write_parquet(with_dates(frame, zone), path)
     elif suffix == ".xlsx":
         from .sheet_writing import write_workbook  # Every study writes CSV, and need not load XlsxWriter.
 
-        write_workbook(_with_typed_dates(frame), path)
+        ids = list(frame)[: list(frame).index("ds")] if "ds" in frame else []  # A sheet would round a long number.
+        write_workbook(with_dates(frame, zone).astype(dict.fromkeys(ids, str)), path)
     else:
         with replacing(path) as temporary, temporary.open("wb") as file:
             _write_delimited(frame, file, "\t" if suffix == ".tsv" else ",")
-
-
-def _with_typed_dates(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame with dates in place of a calendar's labels. An id that looks like a date stays text."""
-    labelled = [name for name in _TIME_COLUMNS if name in frame and frame[name].dtype.kind == "O"]
-    return frame.assign(**{name: frame[name].to_numpy().astype("datetime64[s]") for name in labelled})
 
 
 def csv_text(frame: pd.DataFrame) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 from lstmsweep.objectives import ALL, Block, Panel
 from lstmsweep.reports import set_aside_lines, some_of
 from lstmsweep.search_spaces import METRICS
-from lstmsweep.storage import output_file, panel_frame, read_data, write_table
+from lstmsweep.storage import Dataset, clean_frame, output_file, read_data, with_typed_ids, write_table
 
 from ..options import RunOptions, Source, SplitOptions
 from ..steps.prepare import prepare
@@ -22,14 +22,18 @@ class Check:
 
     source: Path | None
     """The file that was read, wherever the working folder is later."""
-    panel: Panel
+    dataset: Dataset
     facts: tuple[tuple[str, str], ...]
     """What was found, as (heading, text) lines."""
 
     @property
+    def panel(self) -> Panel:
+        return self.dataset.panel
+
+    @property
     def table(self) -> pd.DataFrame:
         """The clean long table: unique_id, category, ds, y and any regressors. A gap has an empty `y`."""
-        return panel_frame(self.panel)
+        return with_typed_ids(clean_frame(self.dataset), self.panel.ids, self.dataset.reading)
 
     def write(self, path: str | Path) -> None:
         """Write `table` to a .csv, .tsv, .parquet or .xlsx file.
@@ -40,7 +44,7 @@ class Check:
         Example:
             >>> lstmsweep.check("sales.csv").write("clean.xlsx")
         """
-        write_table(self.table, output_file(path, [self.source]))
+        write_table(self.table, output_file(path, [self.source]), self.panel.calendar.zone)
 
 
 def check(data: Source, **options: Any) -> Check:
@@ -59,9 +63,7 @@ def check(data: Source, **options: Any) -> Check:
     dataset = read_data(data, given)
     source = Path(data).expanduser().absolute() if isinstance(data, str | Path) else None
     if given.horizon is None and dataset.horizon is None:
-        return Check(
-            source, dataset.panel, (*dataset.facts, *_shape(dataset.panel), ("split", "give --horizon to see it"))
-        )
+        return Check(source, dataset, (*dataset.facts, *_shape(dataset.panel), ("split", "give --horizon to see it")))
     prepared = prepare(dataset, RunOptions.of(options))
     protocol, split = prepared.protocol, prepared.split
     facts = dict(prepared.dataset.facts)
@@ -72,11 +74,13 @@ def check(data: Source, **options: Any) -> Check:
         "test": _block(protocol.test, split.test, protocol.ends),
     }
     aside = [("set aside", line) for line in set_aside_lines(split.set_aside)]
-    return Check(source, dataset.panel, (*dataset.facts, *_shape(dataset.panel), *blocks.items(), *aside))
+    return Check(source, dataset, (*dataset.facts, *_shape(dataset.panel), *blocks.items(), *aside))
 
 
 def _shape(panel: Panel) -> list[tuple[str, str]]:
     categories, gaps = panel.category_codes[0], np.isnan(panel.values)
+    if panel.calendar.follows_changes:
+        gaps &= ~panel.calendar.skips(panel.ticks)
     first, last = panel.calendar.labels(np.array([panel.starts.min(), (panel.starts + panel.lengths).max() - 1]))
     shortest, longest = panel.lengths.min(), panel.lengths.max()
     gapped = np.count_nonzero(np.logical_or.reduceat(gaps, panel.offsets[:-1]))

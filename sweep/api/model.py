@@ -1,36 +1,32 @@
 """A saved model, which forecasts without its study."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
 from lstmsweep import reports, storage
 from lstmsweep.objectives import (
-    ALL,
     DEFAULT_LEVELS,
     ENSEMBLE,
     BaselineMethod,
     Blend,
-    Block,
     FittedNetwork,
     Method,
     Networks,
-    Panel,
     PredictJob,
     SavedNetworks,
     Task,
-    future_block,
 )
 from lstmsweep.search_spaces import InputError, Numbers, comma_list
 from lstmsweep.storage import Manifest, Reading
 
-from ..execution.scheduler import Runner, started_workers
+from ..execution.kept_workers import KeptWorkers
+from ..execution.scheduler import Runner
 from ..options import Source
 from ..steps.contest import Contest
+from ..steps.next_file import read_next_file
 
 _LEVELS = Numbers(1, 99.9, whole=False)
 
@@ -54,6 +50,9 @@ def load_model(path: str | Path) -> "Model":
 class Model:
     """Trained networks, and the baselines that they are blended with. `load_model` and `Study.export_model` give one.
 
+    Its first forecast starts worker processes, which it keeps to make later ones quick. They stop when the model is
+    freed, at `close`, or at the end of a `with` block.
+
     Attributes:
         description: What was saved, such as "recommended (50% ensemble + 50% theta)".
         manifest: The contents of `manifest.json`: the protocol, the members, the blend and the networks' inputs.
@@ -65,7 +64,13 @@ class Model:
     """
 
     def __init__(self, manifest: Manifest, networks: list[FittedNetwork]) -> None:
-        self.manifest, self._networks = manifest, networks
+        self.manifest, self._networks, self._workers = manifest, networks, KeptWorkers()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def __repr__(self) -> str:
         return f"<Model {self.description}, horizon {self.manifest.protocol.horizon}>"
@@ -76,6 +81,10 @@ class Model:
     @property
     def description(self) -> str:
         return self.manifest.description
+
+    def close(self) -> None:
+        """Stop the model's worker processes now. A later `forecast` starts new ones."""
+        self._workers.close()
 
     def forecast(
         self,
@@ -90,7 +99,7 @@ class Model:
         quiet: bool = False,
         **options: Any,
     ) -> pd.DataFrame:
-        """Forecast one horizon past the end of every series.
+        """Forecast one horizon past the end of every series, but for any that ended long before the others.
 
         Args:
             data: The series' history: a file or a data frame, as for `run`, of the frequency that was trained on.
@@ -102,9 +111,11 @@ class Model:
             jobs: How many worker processes to use. The default is every core.
             quiet: Whether to hide the progress.
             **options: The options of `run` that say how to read the data and what to keep, such as `value_column`.
+                Without them, the data is read as the study's was.
 
         Returns:
-            A row for each series and step: `unique_id`, `ds`, `forecast`, `mean`, and `lo-80`, `hi-80` and so on.
+            A row for each series and step: `unique_id` and the data's own id columns, `ds`, `forecast`, `mean`, and
+            `lo-80`, `hi-80` and so on.
 
         Example:
             >>> forecasts = lstmsweep.load_model("model").forecast("sales.csv", level=80)
@@ -119,66 +130,39 @@ class Model:
             storage.check_table_name(out)
         if plot and plot.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"--plot draws a web page, so {plot.name} needs a name that ends in .html.")
-        block = self._block(data, future, Reading.of(options))
+        source = read_next_file(manifest, data, future, Reading.of(options), refit)
+        for line in source.notes:
+            progress.say(line)
 
+        block = source.block
         task = Task("forecast", block, manifest.protocol)
         networks = Networks(ENSEMBLE, manifest.members) if refit else self._saved_networks(task)
         weights = {ENSEMBLE: manifest.networks_weight} | manifest.baseline_weights
         blend = Blend.of("forecast", networks if manifest.members else None, weights)
-        with started_workers(jobs) as workers:
+        if self._workers.is_inherited:
+            self._workers = KeptWorkers()
+        with self._workers.lent(jobs) as workers:
             contest = Contest(Runner(task, workers, progress), [blend]).run("training" if refit else "forecasting")
         for name in manifest.baseline_weights:
             if count := contest.forecast(BaselineMethod(name)).fallbacks:
                 progress.say(f"{name} could not be fitted to {count:,} series, where a naive forecast stands in for it")
 
         forecast = manifest.calibration.with_intervals(block, contest.forecast(blend), levels)
-        table = storage.future_table(block, {"forecast": forecast.point} | forecast.columns(levels))
+        columns, zone = {"forecast": forecast.point} | forecast.columns(levels), block.panel.calendar.zone
+        table = storage.forecast_table(source.horizon, columns, source.dataset.id_columns)
         if out:
-            storage.write_table(table, out)
+            storage.write_table(table, out, zone)
         if plot:
-            source = Path(data).name if isinstance(data, str | Path) else "a data frame"
-            storage.write_text(reports.forecast_page(block.training, table, source, self.description), plot)
-        return storage.with_dates(table, block.panel.calendar)
-
-    def _block(self, data: Source, future: "Source | None", reading: Reading) -> Block:
-        manifest = self.manifest
-        for key in ("regressors", "past_regressors"):
-            saved = getattr(manifest, key)
-            if set(getattr(reading, key) or saved) != set(saved):
-                raise InputError(
-                    f"The model was trained with these {key.replace('_', ' ')}: {', '.join(saved) or 'none'}."
-                )
-        reading = replace(reading, regressors=manifest.regressors, past_regressors=manifest.past_regressors)
-        if reading.season not in (None, manifest.calendar.season):
-            raise InputError(f"The model was trained with --season {manifest.calendar.season}.")
-        panel = self._matched(storage.read_data(data, reading).panel)
-        block = future_block(panel, manifest.protocol)
-        if manifest.regressors and future is None:
-            raise InputError(
-                f"The model needs {', '.join(manifest.regressors)} over the horizon. Give them with --future."
-            )
-        if future is None:
-            return block
-        if not manifest.regressors:
-            raise InputError("The model was trained without --regressors, so it has no use for --future.")
-        return replace(block, panel=storage.read_future(future, reading, block.training, block.panel.lengths))
-
-    def _matched(self, panel: Panel) -> Panel:
-        """The panel with the model's season and categories, if it is of the model's frequency."""
-        ours, theirs = self.manifest.calendar, panel.calendar
-        # Without dates on both sides, only the names can tell: M3 and `.tsf` files name their frequency.
-        named = "undated" in (ours.name, theirs.name) or ours.name == theirs.name
-        if not (ours.same_frequency(theirs) if ours.dated else named):
-            raise InputError(f"The model forecasts {ours.name} series, and this data is {theirs.name}.")
-        panel = replace(panel, calendar=replace(theirs, season=ours.season))
-        if self.manifest.categories and panel.category_codes[0] == [ALL]:
-            known = [self.manifest.categories.get(each, ALL) for each in panel.ids]
-            return replace(panel, categories=np.array(known, dtype=object))
-        return panel
+            shown = block.of_series(block.series)
+            label = Path(data).name if isinstance(data, str | Path) else "a data frame"
+            page = reports.forecast_page(shown.training, storage.future_table(shown, columns), label, self.description)
+            storage.write_text(page, plot)
+        return storage.with_dates(table, zone)
 
     def _saved_networks(self, task: Task) -> Method:
-        manifest, ids, trained = self.manifest, task.block.panel.ids, set(self.manifest.keys)
-        unseen = [name for key, series in task.groups.items() if key not in trained for name in ids[series]]
+        manifest, block, trained = self.manifest, task.block, set(self.manifest.keys)
+        ids, categories = block.panel.ids[block.series], block.panel.categories[block.series]
+        unseen = [name for name, kind in zip(ids, categories, strict=True) if task.scope.key(name, kind) not in trained]
         if unseen and self._networks:
             raise InputError(
                 f"The model has a network for each {manifest.protocol.scope} it was trained on, and none for "

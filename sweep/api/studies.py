@@ -11,7 +11,7 @@ import pandas as pd
 from lstmsweep import reports, storage
 from lstmsweep.objectives import ALL
 from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, Numbers, StudyError, matching
-from lstmsweep.storage import Results, StudyFolder, Suite, Summary, read_parquet, with_dates
+from lstmsweep.storage import Results, StudyFolder, Suite, Summary, read_parquet, with_dates, with_typed_ids
 
 from ..options import MOST_TRIALS
 from ..steps.configs import best_configs
@@ -72,13 +72,17 @@ class Study:
     def test_forecasts(self) -> pd.DataFrame:
         """The contents of `test_forecasts.csv`."""
         self.results.require_test()
-        return with_dates(read_parquet(self.results.folder.forecasts_file("test")), self.summary.data.calendar)
+        return self._typed(read_parquet(self.results.folder.forecasts_file("test")))
 
     @property
     def cutoffs(self) -> pd.DataFrame:
         """The contents of `cutoffs.csv`: where each series was forecast from, in each fold and in the test block."""
         self.results.require_test()
-        return with_dates(self.results.cutoffs_table(), self.summary.data.calendar)
+        return self._typed(self.results.cutoffs_table())
+
+    def _typed(self, table: pd.DataFrame) -> pd.DataFrame:
+        data = self.summary.data
+        return with_dates(with_typed_ids(table, self.results.panel.ids, data.reading), data.calendar.zone)
 
     @property
     def optuna_study(self) -> "optuna.Study":

@@ -31,6 +31,12 @@ class Failure:
     reason: str
 
 
+def worker_count(jobs: int | None) -> int:
+    """How many local workers `--jobs` gives."""
+    most = most_workers()
+    return most if jobs is None else min(int(JOBS.parse("--jobs", jobs)), most)
+
+
 @contextmanager
 def started_workers(jobs: int | None = None, dask: str | None = None) -> Iterator[Workers]:
     """Workers that are all gone when the block ends, however it ends. Local ones start at their first job."""
@@ -43,8 +49,7 @@ def started_workers(jobs: int | None = None, dask: str | None = None) -> Iterato
         finally:
             cluster.close()
     else:
-        most = most_workers()
-        local = LocalWorkers(most if jobs is None else min(int(JOBS.parse("--jobs", jobs)), most))
+        local = LocalWorkers(worker_count(jobs))
         try:
             yield local
         finally:

@@ -24,7 +24,7 @@ from lstmsweep.objectives import (
 )
 from lstmsweep.reports import Progress
 from lstmsweep.search_spaces import Config, InputError, StudyError
-from lstmsweep.storage import Manifest, Results, refuse_foreign, refuse_own_file, write_model
+from lstmsweep.storage import HOLIDAY_REGRESSORS, Manifest, Results, refuse_foreign, refuse_own_file, write_model
 
 from ..execution.scheduler import Runner, started_workers
 from ..execution.workers import Workers
@@ -60,6 +60,8 @@ def export_model(
     if not all(np.isfinite(each).all() for each in weights):
         raise StudyError("A network diverged when trained on all the data. Export another --trial.")
     by_category = task.scope.keyed_by_category or task.encoding.categories
+    reading = results.summary.data.reading
+    from_dates = HOLIDAY_REGRESSORS if "holidays" in reading else ()
     manifest = Manifest(
         description=choice.description,
         recipe=RECIPE,
@@ -69,12 +71,13 @@ def export_model(
         networks_weight=choice.weights.get(ENSEMBLE, 0.0),
         baseline_weights={name: weight for name, weight in choice.weights.items() if name in BASELINES},
         calibration=choice.calibration,
-        regressors=tuple(each.name for each in panel.regressors if each.known),
+        regressors=tuple(each.name for each in panel.regressors if each.known and each.name not in from_dates),
         past_regressors=tuple(each.name for each in panel.regressors if not each.known),
         encoding=task.encoding,
         keys=tuple(task.groups),
         categories=dict(zip(panel.ids, panel.categories, strict=True)) if by_category else {},
         versions=library_versions(),
+        reading=reading,
         layouts=tuple(task.layout(member.config.network) for member in choice.members),
     )
     return write_model(path, manifest, weights, [each["keras"].tobytes() for each in trained], task.scales)

@@ -70,7 +70,7 @@ def _space(training: Panel, protocol: StudyProtocol, options: RunOptions, grid: 
     networks = len(set(map(SCOPES[protocol.scope].key, training.ids[trained], training.categories[trained])))
     defaults = default_space(
         horizon=protocol.horizon,
-        season=short_season(training.season),
+        season=short_season(training.calendar),
         length=int(np.median(training.lengths[trained])),
         values=int(np.sum(~np.isnan(training.values))) // networks,
         positive=not np.any(training.values <= 0),

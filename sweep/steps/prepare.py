@@ -44,6 +44,7 @@ class Prepared:
             regressors=tuple(regressor.name for regressor in panel.regressors),
             facts=self.dataset.facts,
             set_aside=self.split.set_aside,
+            reading=self.dataset.reading,
         )
 
 

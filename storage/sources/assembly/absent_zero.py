@@ -13,6 +13,7 @@ from ..options import Reading
 from ..records import Records, Times, extents, present
 from .calendar_fit import fit_calendar, ticks_on
 from .keeping import keep, keep_period, stretch
+from .opening_hours import only_open, without_closed
 
 
 def with_zeros(whole: Records, reading: Reading, own_ends: bool = False) -> Records:
@@ -25,11 +26,13 @@ def with_zeros(whole: Records, reading: Reading, own_ends: bool = False) -> Reco
         return kept
     period = keep_period(whole, reading)
     fit = fit_calendar(period)
-    calendar, whole, period, kept = fit.calendar, fit.applied(whole), fit.applied(period), fit.applied(kept)
+    period = without_closed(fit.applied(period))
+    calendar = period.calendar or fit.calendar
+    whole, kept = fit.applied(whole), only_open(fit.applied(kept), calendar)
     first, last = _first_and_last(whole, period, calendar, reading)
 
     chosen = keep(whole, replace(reading, start=None, end=None))
-    chosen = chosen.only(~np.isnan(chosen.values))
+    chosen = chosen.only(~np.isnan(chosen.values) & ~calendar.is_closed(chosen.times.stamps)[chosen.times.codes])
     own_ticks = calendar.locate(chosen.times.stamps)[0][chosen.times.codes]
     firsts, lasts = extents(chosen.ids.codes, own_ticks, len(whole.ids.names))
     firsts = np.clip(firsts, first, last + 1)
@@ -82,7 +85,7 @@ def _first_and_last(whole: Records, period: Records, calendar: Calendar, reading
     stamps = stamps[(stamps >= inner[0] - reach) & (stamps <= inner[-1] + reach)]
     start, stop = stretch(reading, calendar.dated)
     ends = np.array([max(stamps[0], start), min(stamps[-1], stop - 1)])
-    first, last = calendar.locate(ends)[0]
+    first, last = calendar.locate(ends)[0] + [calendar.is_closed(ends)[0], 0]
     starts_late = calendar.stamps(np.array([first]))[0] < start and first < calendar.locate(inner[:1])[0][0]
     ends_early = calendar.stamps(np.array([last]))[0] >= stop and last > calendar.locate(inner[-1:])[0][0]
     return int(first + starts_late), int(last - ends_early)

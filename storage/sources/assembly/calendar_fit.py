@@ -52,6 +52,8 @@ def fit_calendar(records: Records) -> Fit:
         return Fit(records.calendar)
     times = records.times
     stamps = ascending(times.stamps[present(times.codes, len(times.stamps))])
+    if records.precedent and times.dated and _follows(stamps, records.precedent.calendar):
+        return Fit(replace(records.precedent.calendar.all_week, zone=""))
     if len(stamps) < 2 and times.dated:
         raise InputError(
             f"{records.source}: every value is dated {times.label(0)}, and a series needs several dates. "
@@ -74,6 +76,13 @@ def ticks_on(calendar: Calendar, records: Records) -> Ints:
             "steps of the other times. Correct it, or gather the rows into steps with --every and --combine."
         )
     return ticks[times.codes]
+
+
+def _follows(stamps: Ints, known: Calendar) -> bool:
+    """Whether the stamps are mostly neighbours on a known calendar. Too few of them might suggest another."""
+    if not known.steps_per_week or known.all_week.locate(stamps)[1].any():
+        return False
+    return len(stamps) < 2 or bool(np.mean(np.diff(known.locate(stamps)[0]) <= 1) >= 0.5)
 
 
 def _is_sparse(records: Records, calendar: Calendar) -> bool:

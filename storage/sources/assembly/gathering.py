@@ -15,8 +15,9 @@ from .absent_zero import with_zeros
 from .calendar_fit import fit_calendar, ticks_on
 from .coverage import Coverage
 from .keeping import keep, keep_period, stretch
+from .opening_hours import opening_calendar
 
-_CALENDARS = {
+STEP_CALENDARS = {
     "hour": Calendar.every(3600, "second"),
     "day": Calendar.every(DAY, "second"),
     "week": Calendar.every(7 * DAY, "second"),
@@ -29,7 +30,7 @@ _CALENDARS = {
 def gathered(records: Records, reading: Reading) -> Records:
     """The part that `reading` keeps, with one record for each series and step."""
     if reading.every:
-        calendar = _CALENDARS[reading.every]
+        calendar = STEP_CALENDARS[reading.every]
         if not records.times.dated:
             raise InputError(
                 f"{records.source} has no dates to gather by --every. Give --time-column, or leave it out."
@@ -120,12 +121,17 @@ def _refuse_finer(records: Records, coverage: Coverage, every: str) -> None:
 
 
 def _without_short_sums(steps: Records, records: Records, coverage: Coverage, reading: Reading) -> Records:
-    """A meter's sum is unknown where one of its readings is: an empty cell, or with --absent gap an absent row."""
+    """A meter's sum is unknown where one of its readings is: an empty cell, or with --absent gap an absent row.
+
+    Closed days and hours lack nothing.
+    """
     slots = _slots(records.ids.codes, coverage.steps, records.times)[1]
-    short = np.bincount(slots, np.isnan(records.values)) > 0
+    rows = opening_calendar(coverage.rows, records.valued_stamps())
+    is_open = ~rows.is_closed(records.times.stamps)[records.times.codes]
+    short = np.bincount(slots, np.isnan(records.values) & is_open) > 0
     if reading.absent == "gap":
-        opens, closes = coverage.row_ticks(ticks_on(coverage.steps, steps))
-        short |= np.bincount(slots) <= closes - opens
+        opens, closes = replace(coverage, rows=rows).row_ticks(ticks_on(coverage.steps, steps))
+        short |= np.bincount(slots, is_open) <= closes - opens
     if not (count := np.count_nonzero(short & ~np.isnan(steps.values))):
         return steps
     if short.all():

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from lstmsweep.objectives import ALL, Calendar, Flags, Floats, Ints, Panel, Texts, offsets_of
 from lstmsweep.search_spaces import InputError
@@ -16,21 +17,28 @@ from .absent_zero import with_zeros
 from .calendar_fit import fit_calendar, ticks_on
 from .doubts import doubts
 from .gathering import gathered
-from .keeping import ignored, keep
+from .keeping import ignored, keep, stretch
+from .local_clock import on_local_clock, zone_fact
 from .look_alikes import without_aliases
+from .opening_hours import opening_fact, without_closed
 from .repeated_rows import without_repeats
 from .tills import refuse_irregular, refuse_till
 
 
 def assemble(name: str, records: Records, reading: Reading) -> Dataset:
     records = _with_clear_categories(without_aliases(records))
-    in_utc = records.times.offsets is not None
+    records, reading, zone = on_local_clock(records, reading)
     records = _kept_steps(records, reading)
     fit = fit_calendar(records)
-    calendar, records = fit.calendar, fit.applied(records)
-    if in_utc and calendar.has_clock:
-        records = records.noting("times", "converted to UTC")
+    records = without_closed(fit.applied(records))
+    calendar = records.calendar or fit.calendar
+    if calendar.open_steps:
+        records = records.noting("open", opening_fact(calendar))
+    if zone and calendar.has_clock:
+        calendar, records = replace(calendar, zone=zone), records.noting("time zone", zone_fact(zone))
     ticks = ticks_on(calendar, records)
+    if calendar.follows_changes and (skipped := calendar.skips(ticks)).any():
+        records, ticks = records.only(~skipped), ticks[~skipped]
     ids, observed = records.ids.names, ~np.isnan(records.values)
     seen = slice(None) if observed.all() else observed
     firsts, lasts = extents(records.ids.codes[seen], ticks[seen], len(ids))
@@ -66,7 +74,31 @@ def assemble(name: str, records: Records, reading: Reading) -> Dataset:
         refuse_irregular(records.source, panel, slots)
     dropped = (("series with no values", listed(empty)),) if empty.size else ()
     facts = records.facts + records.times.facts + dropped + doubts(panel)
-    return Dataset(name, panel, records.horizon, records.own_ends or not calendar.dated, facts)
+    return Dataset(
+        name,
+        panel,
+        records.horizon,
+        records.own_ends or not calendar.dated,
+        facts,
+        records.habits | {"text_ids": bool(records.id_columns and records.id_columns.texts)},
+        records.id_columns,
+        _singly(records.when_closed, panel, reading),
+        _singly(records.second_pass, panel, reading),
+    )
+
+
+def _singly(aside: Records | None, panel: Panel, reading: Reading) -> Panel | None:
+    """Those records that were set aside and that `reading` keeps, each as a series of one value."""
+    if aside is None:
+        return None
+    calendar, stamps = panel.calendar.all_week, aside.times.stamps[aside.times.codes]
+    ids, ticks, (start, stop) = aside.ids.names[aside.ids.codes], calendar.locate(stamps)[0], stretch(reading, True)
+    series = pd.Index(panel.ids).get_indexer(pd.Index(ids))
+    kept = (series >= 0) & (stamps >= start) & (stamps < stop) & ~ignored(ticks, calendar, reading)
+    aside, offsets = aside.only(kept), np.arange(np.count_nonzero(kept) + 1)
+    return Panel(
+        ids[kept], panel.categories[series[kept]], aside.values, offsets, ticks[kept], calendar, aside.regressors
+    )
 
 
 def _kept_steps(records: Records, reading: Reading) -> Records:

@@ -1,9 +1,11 @@
 """Which column tells the series apart, and which columns only label the rows."""
 
 import numpy as np
+import pyarrow as pa
 
-from lstmsweep.objectives import Ints
+from lstmsweep.objectives import Ints, Panel
 
+from ..dataset import IdColumns
 from ..parsing.frequency import infer_calendar
 from ..parsing.headers import CATEGORY_NAMES, ID_HINT, ID_NAMES
 from ..parsing.labels import labels_of
@@ -23,6 +25,43 @@ def ids_in(table: Table, columns: list[int]) -> Labels:
             "Fill it in on every row, or name other columns with --id-column."
         )
     return ids
+
+
+def id_parts(table: Table, columns: list[int], ids: Labels) -> IdColumns:
+    """Each id's cell in each of the columns that it was made of."""
+    texts = frozenset(table.names[each] for each in columns if table.typed and table.columns[each].type == pa.string())
+    if len(columns) == 1:
+        return IdColumns(ids.names, {table.names[columns[0]]: ids.names}, texts)
+    rows = np.zeros(len(ids.names), dtype=np.int64)
+    rows[ids.codes] = np.arange(len(table))
+    cells = {
+        table.names[each]: labels_of(table.columns[each].take(rows), table.separator is not None) for each in columns
+    }
+    return IdColumns(ids.names, {name: each.names[each.codes] for name, each in cells.items()}, texts)
+
+
+def columns_of_ids(table: Table, free: list[int], panel: Panel) -> list[int]:
+    """The column that holds most of a panel's ids. A panel of one series needs none."""
+    if stated := table.with_key(free, {"unique id"}):
+        return stated[:1]
+    wanted = {name.casefold() for name in panel.ids}
+
+    def shared(column: int) -> int:
+        return sum(name.casefold() in wanted for name in table.labels(column).names)
+
+    # Values may equal some ids by chance, so numbers count only if they are headed like ids, or are mostly ids.
+    named = [each for each in free if table.kinds[each] == "text" or ID_HINT.fullmatch(table.keys[each])]
+    candidates = [each for each in named if shared(each)] or [
+        each for each in free if len(panel) > 1 and 2 * shared(each) > min(len(panel), len(table.labels(each).names))
+    ]
+    if candidates:
+        return [max(table.with_key(candidates, ID_NAMES) or candidates, key=shared)]
+    if len(panel) > 1:
+        raise table.error(
+            f"no column holds the ids of the series, such as {quoted(panel.ids[0])}. "
+            "Add one named unique_id, or name it with --id-column."
+        )
+    return []
 
 
 def times_repeat(times: Times) -> bool:

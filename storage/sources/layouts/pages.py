@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lstmsweep.search_spaces import InputError
+from lstmsweep.search_spaces import InputError, matching
 
 from ..formats.delimited import SEPARATORS, DelimitedText
 from ..formats.frames import named_cells
@@ -23,7 +23,7 @@ _NOTE_ROWS = 3
 
 def frame_table(frame: pd.DataFrame, source: str) -> Table:
     headers, columns = named_cells(frame, source)
-    return Table(source, names_of(headers), columns, lambda row: f"row {row + 1}")
+    return Table(source, names_of(headers), columns, lambda row: f"row {row + 1}", typed=True)
 
 
 def text_table(path: Path, encoding: str | None) -> Table:
@@ -51,7 +51,8 @@ def _is_loose(cell: str) -> bool:
     return kind_of(cell) == "text" or (kind_of(cell) == "date" and re.match(r"[^:]*,(\S| \d{1,2}$)", cell) is not None)
 
 
-def workbook_table(path: Path, wanted: str | None) -> Table:
+def workbook_table(path: Path, wanted: str | None, usual: str | None = None) -> Table:
+    """`usual` is the sheet to take where several hold data."""
     book = read_workbook(path, wanted)
     tops = {name: top for name, page in book.pages.items() if (top := find_top(page.head))}
     for stray in book.strays:
@@ -59,7 +60,7 @@ def workbook_table(path: Path, wanted: str | None) -> Table:
             raise stray.error(path, avoidable=bool(tops))
     # A sheet of notes may hold a date or a number too, but not under a header.
     headed = [name for name, top in tops.items() if top.header is not None and len(book.pages[name].head) > _NOTE_ROWS]
-    found = headed or list(tops)
+    found = matching(tops, usual or "") or headed or list(tops)
     if not found:
         raise InputError(
             f"{path.name} has no rows of numbers in {listed(book.pages)}. Its sheets are {listed(book.names)}."

@@ -134,7 +134,14 @@ def _series_rows(table: Table, named: Named, reading: Reading) -> Layout | None:
     times = Times.in_order(len(across))
     if dated:
         headers = pa.chunked_array([[table.headers[column] for column in across]])
-        times = read_times(headers, "", reading.date_order, lambda cell: f"{table.source}: header {across[cell] + 1}")
+        times = read_times(
+            headers,
+            "",
+            reading.date_order,
+            lambda cell: f"{table.source}: header {across[cell] + 1}",
+            None,
+            table.usual_order,
+        )
         if times.summaries is not None:
             shortest = np.flatnonzero(~times.summaries[times.codes])
             across = [across[place] for place in shortest]

@@ -7,8 +7,8 @@ from lstmsweep.objectives import Regressor
 from ..limits import MAX_LABELS
 from ..options import Reading
 from ..parsing.cell_kinds import NO_LABEL
-from ..parsing.numbers import read_numbers
 from ..phrases import quoted
+from ..trained_labels import spelt_like
 from .table import Table
 
 _FLAGS = {
@@ -34,17 +34,15 @@ def read_regressor(
         if all(text.casefold() in _FLAGS for text in cells.names):
             return Regressor(name, known, np.array([_FLAGS[text.casefold()] for text in cells.names])[cells.codes])
     if not labels and (numeric or like):
-        values, _ = read_numbers(
-            table.columns[column], reading, table.separator, lambda row: table.place(row, [column])
-        )
-        return Regressor(name, known, values)
+        return Regressor(name, known, table.numbers(column, reading))
     cells = table.labels(column)
-    found = [text for text in cells.names if text.casefold() not in NO_LABEL and text not in reading.missing]
+    texts = [spelt_like(labels, text) for text in cells.names]
+    found = [text for text in texts if text.casefold() not in NO_LABEL and text not in reading.missing]
     labels += tuple(text for text in found if text not in labels)
     if len(labels) > MAX_LABELS:
         raise table.error(
             f"the regressor {quoted(name)} has {len(labels):,} different labels, and the limit is {MAX_LABELS}. "
             "Group them into fewer, or leave the column out."
         )
-    numbers = np.array([labels.index(text) if text in labels else np.nan for text in cells.names], dtype=np.float64)
+    numbers = np.array([labels.index(text) if text in labels else np.nan for text in texts], dtype=np.float64)
     return Regressor(name, known, numbers[cells.codes], labels)

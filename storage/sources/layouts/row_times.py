@@ -32,7 +32,14 @@ def times_in(table: Table, columns: list[int], reading: Reading, known: Calendar
         parts = zip(_spellings(table, columns), codes, strict=True)
         texts = [pa.array(names, pa.string()).take(each) for names, each in parts]
         cells = pa.chunked_array([pc.utf8_trim_whitespace(pc.binary_join_element_wise(*texts, ""))])
-    return read_times(cells, table.keys[columns[0]], reading.date_order, lambda row: table.place(row, columns), known)
+    return read_times(
+        cells,
+        table.keys[columns[0]],
+        reading.date_order,
+        lambda row: table.place(row, columns),
+        known,
+        table.usual_order,
+    )
 
 
 def _filled_down(table: Table, column: int) -> Ints:

@@ -9,13 +9,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lstmsweep.objectives import Flags, Ints
+from lstmsweep.objectives import Flags, Floats, Ints
 from lstmsweep.search_spaces import InputError, matching
 
 from ..formats.columns import as_text, converted
+from ..options import Reading
 from ..parsing.cell_kinds import Kind, commonest_kind
 from ..parsing.labels import labels_of
 from ..parsing.languages import in_english
+from ..parsing.numbers import read_numbers
 from ..phrases import listed, quoted
 from ..records import Facts, Labels, Times
 
@@ -34,6 +36,12 @@ class Table:
     separator: str | None = None
     """What separates the cells of a text file: empty where it has one column, None for other formats."""
     facts: Facts = ()
+    typed: bool = False
+    """Whether the source gives each column a type, as a frame does."""
+    usual_order: str | None = None
+    """The date order of an earlier file of this kind, for dates that fit several."""
+    usual_decimal: str | None = None
+    """Likewise, its decimal mark."""
     _labels: dict[int, Labels] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
@@ -66,6 +74,12 @@ class Table:
         if column not in self._labels:
             self._labels[column] = labels_of(self.columns[column], escaped=self.separator is not None)
         return self._labels[column]
+
+    def numbers(self, column: int, reading: Reading) -> Floats:
+        cells = self.columns[column]
+        return read_numbers(
+            cells, reading, self.separator, lambda row: self.place(row, [column]), self.usual_decimal
+        ).values
 
     def sample(self, column: int) -> list[str]:
         """Some of a column's texts, for a quick look before all its labels are worked out."""

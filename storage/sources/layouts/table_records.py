@@ -1,7 +1,9 @@
 """Turn a table into one record for each value, and say how it was read."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,19 +18,23 @@ from ..parsing.headers import (
     TOTAL,
 )
 from ..parsing.labels import labels_of
-from ..parsing.numbers import read_numbers
+from ..parsing.numbers import Numbers, read_numbers
 from ..phrases import listed, quoted
 from ..records import Facts, Labels, Records, present
 from .column_roles import Named, find_category, named_columns
-from .id_columns import ids_in
+from .habits import habits_of, refuse_stand_in, with_habits
+from .id_columns import id_parts, ids_in
 from .recognition import Layout, recognise
 from .regressors import may_be_regressor, read_regressor
 from .table import Table
 
 
-def to_records(table: Table, reading: Reading) -> Records:
+def to_records(table: Table, reading: Reading, habits: Mapping[str, Any] | None = None) -> Records:
+    """`habits` are those of an earlier file of this kind."""
+    table, reading = with_habits(table, reading, habits or {})
     named = named_columns(table, reading)
     layout = recognise(table, named, reading)
+    refuse_stand_in(layout, reading, habits or {})
     table, size, width = layout.table, len(layout.table), len(layout.values)
     if named.regressors and width > 1:
         raise table.error(
@@ -54,7 +60,7 @@ def to_records(table: Table, reading: Reading) -> Records:
         ids = replace(names, codes=np.repeat(names.codes, size))
     category = find_category(table, named, free, row_ids)
     unused = [column for column in free if column not in category]
-    values, spelling = _values(table, layout.values, reading)
+    values, spelling, decimal = _values(table, layout.values, reading)
     records = Records(
         table.source,
         where,
@@ -65,6 +71,8 @@ def to_records(table: Table, reading: Reading) -> Records:
         tuple(read_regressor(table, column, known, reading) for column, known in named.regressors.items()),
         calendar=layout.times.calendar,
         facts=_facts(table, layout, named, category, unused) + spelling,
+        habits=habits_of(layout, category, unused, decimal),
+        id_columns=id_parts(table, layout.id_columns, row_ids) if layout.id_columns else None,
     )
     if reading.absent == "zero":
         if not layout.time_columns and layout.name != "a row per series":
@@ -99,7 +107,7 @@ def _without_total(records: Records, names: list[str], values: Floats, reading: 
     return records
 
 
-def _values(table: Table, columns: list[int], reading: Reading) -> tuple[Floats, Facts]:
+def _values(table: Table, columns: list[int], reading: Reading) -> Numbers:
     """All value columns as one, so that any cell can settle the decimal mark of all."""
     parts = [table.columns[column] for column in columns]
     if len({part.type for part in parts}) > 1:
@@ -107,7 +115,13 @@ def _values(table: Table, columns: list[int], reading: Reading) -> tuple[Floats,
         parts = [part.cast(pa.float64(), safe=False) if numeric else as_text(part) for part in parts]
     cells = pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type)
     size = len(table)
-    return read_numbers(cells, reading, table.separator, lambda cell: table.place(cell % size, [columns[cell // size]]))
+    return read_numbers(
+        cells,
+        reading,
+        table.separator,
+        lambda cell: table.place(cell % size, [columns[cell // size]]),
+        table.usual_decimal,
+    )
 
 
 def _with_stated_protocol(records: Records, table: Table, free: list[int]) -> Records:

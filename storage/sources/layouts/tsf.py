@@ -51,7 +51,7 @@ def read_tsf(path: Path, reading: Reading) -> Records:
     cells = pc.split_pattern(pc.fill_null(table.columns[-1], ""), ",")
     lengths = pc.list_value_length(cells).to_numpy().astype(np.int64)
     rows = np.repeat(np.arange(len(table)), lengths)
-    values, _ = read_numbers(
+    values, _, _ = read_numbers(
         pc.list_flatten(cells), reading, ",", lambda cell: f"{path.name}: {table.where(rows[cell])}"
     )
     calendar, first_ticks = _calendar(table, settings.get("frequency", ""), starts, reading)

@@ -19,7 +19,17 @@ if TYPE_CHECKING:
 
 UNITS = ("year", "quarter", "month", "week", "day", "hour", "minute")
 _WORD = re.compile(r"[^\W\d_]+")
+_NUMERALS = {"1": 1, "2": 2, "3": 3, "4": 4, "i": 1, "ii": 2, "iii": 3, "iv": 4}
+_ORDINAL = r"(?P<number>[1-4]|iv|i{1,3})(?:\.?[a-z°]{0,3})?"
+_QUARTERS = (
+    re.compile(rf"{_ORDINAL}\.? (?P<word>[^\W\d]{{4,}})\.?,?(?: [a-z]{{2,3}})? (?P<year>[12]\d{{3}})"),
+    re.compile(rf"(?P<year>[12]\d{{3}})\W+{_ORDINAL}\.? (?P<word>[^\W\d]{{4,}})\.?"),
+    re.compile(rf"(?P<word>[^\W\d]{{4,}})\.? {_ORDINAL}\W+(?P<year>[12]\d{{3}})"),
+    re.compile(rf"(?P<year>[12]\d{{3}})\W+(?P<word>[^\W\d]{{4,}})\.? {_ORDINAL}"),
+)
+"""Such as "1. Quartal 2018", "2018 1er trimestre", "Trimestre IV 2018" and "2018 kwartaal 1"."""
 _FEWEST_MONTHS = 3
+_MOST_QUARTERS = 2000
 _MOST_WORDS = 100
 """Dates use few different words. A column with more is not worth the 0.4 s that loading the languages takes."""
 
@@ -33,7 +43,9 @@ class _Language:
 
 
 def in_english(texts: Sequence[str], bare: bool = False) -> Sequence[str]:
-    """The texts with English month names, if they have those of one other language. `bare` names need no year."""
+    """The texts with English months or quarters, if they have another language's. `bare` months need no year."""
+    if quarters := _quarters(texts):
+        return quarters
     cells = {
         text: words
         for text in texts
@@ -58,6 +70,26 @@ def in_english(texts: Sequence[str], bare: bool = False) -> Sequence[str]:
     language = max(best, key=lambda each: len(each.fillers & all_words))
     months = language.months | _own_spellings([word for word in counts if word not in language.fillers], language)
     return [_translated(text, months, language.fillers) if text in cells else text for text in texts]
+
+
+def _quarters(texts: Sequence[str]) -> list[str] | None:
+    """The texts with their quarters spelt like "2018 q1", if they have any language's word for one."""
+    if len(texts) > _MOST_QUARTERS:
+        return None
+    found = {
+        text: match
+        for text in texts
+        for pattern in _QUARTERS
+        if len(text) < 60 and (match := pattern.fullmatch(_plain(text).strip()))
+    }
+    words = {match["word"] for match in found.values()}
+    if len(words) != 1 or 2 * len(found) < len(texts):
+        return None
+    word = words.pop()
+    names = [name for language in _languages() for name, unit in language.units.items() if unit == "quarter"]
+    if not any(name.startswith(word) for name in names) or any(word in each.months for each in _languages()):
+        return None
+    return [f"{each['year']} q{_NUMERALS[each['number']]}" if (each := found.get(text)) else text for text in texts]
 
 
 def _own_spellings(words: list[str], language: _Language) -> dict[str, int]:

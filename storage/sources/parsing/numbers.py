@@ -1,6 +1,7 @@
 """Cells as numbers, however their decimals, thousands and signs are written."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -28,26 +29,41 @@ _RESPELLINGS = (
 )
 
 
+class Numbers(NamedTuple):
+    values: Floats
+    """NaN is a missing one."""
+    facts: Facts
+    decimal: str | None
+    """The decimal mark, if the cells show one."""
+
+
 def read_numbers(
-    cells: pa.ChunkedArray, reading: Reading, separator: str | None, place: Callable[[int], str]
-) -> tuple[Floats, Facts]:
-    """The cells' numbers, with NaN for a missing one, and how commas were read. `place` names a cell for a message."""
+    cells: pa.ChunkedArray,
+    reading: Reading,
+    separator: str | None,
+    place: Callable[[int], str],
+    usual: str | None = None,
+) -> Numbers:
+    """`place` names a cell for a message. `usual` is the decimal mark for numbers that fit both."""
     if reading.decimal is not None and reading.decimal not in _MARKS:
         raise InputError(f"--decimal is {quoted(reading.decimal)}. Use point or comma.")
-    plain = _plain(cells, reading, separator)
-    values, facts = _spelt(cells, reading, separator, place) if plain is None else (plain, ())
+    if (plain := _plain(cells, reading.decimal or usual, separator)) is None:
+        values, facts, decimal = _spelt(cells, reading, separator, place, usual)
+    else:
+        pointed = cells.type == pa.string() and pc.any(pc.match_substring(cells[:1000], ".")).as_py()
+        values, facts, decimal = plain, (), "point" if pointed else None
     if np.isinf(values).any():
         cell = int(np.argmax(np.isinf(values)))
         raise InputError(f"{place(cell)} is infinite. Correct it, or empty the cell to make it a gap.")
     if reading.missing:
         marks = [float(mark) for mark in reading.missing if mark.removeprefix("-").replace(".", "", 1).isdecimal()]
         values = np.where(np.isin(values, marks), np.nan, values)
-    return values, facts
+    return Numbers(values, facts, decimal)
 
 
-def _plain(cells: pa.ChunkedArray, reading: Reading, separator: str | None) -> Floats | None:
+def _plain(cells: pa.ChunkedArray, decimal: str | None, separator: str | None) -> Floats | None:
     """The fast way, for numbers as programs write them."""
-    if cells.type == pa.string() and (reading.decimal in ("comma", ",") or _points_may_group(cells, separator)):
+    if cells.type == pa.string() and (decimal in ("comma", ",") or _points_may_group(cells, separator)):
         return None
     numbers = converted(cells, pa.float64())
     if numbers is None and cells.type == pa.string():
@@ -73,8 +89,8 @@ def _looks_grouped(cells: pa.ChunkedArray) -> bool:
 
 
 def _spelt(
-    cells: pa.ChunkedArray, reading: Reading, separator: str | None, place: Callable[[int], str]
-) -> tuple[Floats, Facts]:
+    cells: pa.ChunkedArray, reading: Reading, separator: str | None, place: Callable[[int], str], usual: str | None
+) -> Numbers:
     written, codes = distinct(cells)
     texts = pc.utf8_lower(normalized(written, "NFKC"))
     marks = pa.array(NO_NUMBER | {mark.strip().lower() for mark in reading.missing})
@@ -95,7 +111,7 @@ def _spelt(
     elif (point != comma).any():
         mark = "." if point[codes].sum() >= comma[codes].sum() else ","
     else:
-        mark = _usual_mark(texts.filter(point), separator)
+        mark = _MARKS[usual] if usual else _usual_mark(texts.filter(point), separator)
     if not mark:
         raise InputError(
             f"{first(point & _flags(pc.match_substring_regex(texts, '[.,]')))}, where the mark may separate thousands "
@@ -118,7 +134,8 @@ def _spelt(
     if flagged.any():
         example = quoted(written[int(np.argmax(flagged))].as_py())
         facts.append(("status flags", f"passed over in {flagged[codes].sum():,} cells, such as {example}"))
-    return values, tuple(facts)
+    marked = pc.any(pc.match_substring_regex(texts.filter(valid), "[.,]")).as_py()
+    return Numbers(values, tuple(facts), {".": "point", ",": "comma"}[mark] if marked else None)
 
 
 def _pattern(decimal: str, thousands: str) -> str:

@@ -34,12 +34,22 @@ class _Moments:
     """Seconds ahead of UTC, where the source gives zones."""
     facts: Facts = ()
     summaries: Flags | None = None
+    order: str | None = None
+    zone: str = ""
 
 
 def read_times(
-    cells: pa.ChunkedArray, key: str, order: str | None, place: Callable[[int], str], known: Calendar | None = None
+    cells: pa.ChunkedArray,
+    key: str,
+    order: str | None,
+    place: Callable[[int], str],
+    known: Calendar | None = None,
+    usual_order: str | None = None,
 ) -> Times:
-    """The times in a column whose header is `key`. `known` is their calendar, where another file has settled it."""
+    """The times in a column whose header is `key`.
+
+    Another file may have settled their calendar as `known`, and the `usual_order` for dates that fit several.
+    """
     if order is not None and order not in ORDERS:
         raise InputError(f"--date-order is {quoted(order)}. Use one of {', '.join(ORDERS)}.")
     if cells.null_count:
@@ -72,7 +82,7 @@ def read_times(
         clean = pc.replace_substring_regex(clean, r"^(\d{4})(\d\d)$", r"\1-w\2" if "week" in key else r"\1-\2")
         clean = pc.replace_substring_regex(clean, r"^(\d{8})(\d\d)$", r"\1 \2:00")
         clean = pc.replace_substring_regex(clean, r"^(\d{8})(\d\d)(\d\d)(00)?$", r"\1 \2:\3")
-    return _on_one_clock(_spelt(clean, order, first), codes, known)
+    return _on_one_clock(_spelt(clean, order, usual_order, first), codes, known)
 
 
 def _typed(timestamps: pa.Array) -> _Moments:
@@ -83,7 +93,7 @@ def _typed(timestamps: pa.Array) -> _Moments:
     if timestamps.type.tz is None:
         return _Moments(seconds(timestamps))
     wall = seconds(pc.local_timestamp(timestamps))
-    return _Moments(wall, wall - seconds(timestamps))
+    return _Moments(wall, wall - seconds(timestamps), zone=timestamps.type.tz)
 
 
 def _are_dates(numbers: Floats, key: str) -> bool:
@@ -116,7 +126,7 @@ def _counted(numbers: Floats) -> _Moments | None:
     return None
 
 
-def _spelt(texts: pa.Array, order: str | None, first: Callable[[Flags], str]) -> _Moments:
+def _spelt(texts: pa.Array, order: str | None, usual: str | None, first: Callable[[Flags], str]) -> _Moments:
     parts = pc.extract_regex(pc.replace_substring_regex(texts, *DOTTED_CLOCK), MOMENT)
 
     def each(part: str, number: Callable[[str], int]) -> Ints:
@@ -132,9 +142,9 @@ def _spelt(texts: pa.Array, order: str | None, first: Callable[[Flags], str]) ->
         raise InputError(f"{first(~zoned)}, with no time zone, though other times have one. Give all or none a zone.")
     days, codes = distinct(pa.chunked_array([parts.field("day")]))
     english = in_english(days.to_pylist())
-    stamps, facts = _days(english, order, lambda among: first(among[codes]))
+    stamps, order, facts = _days(english, order, usual, lambda among: first(among[codes]))
     offsets, longer = each("zone", _offset) if zoned.any() else None, summaries(english)
-    return _Moments(stamps[codes] + clock, offsets, facts, None if longer is None else longer[codes])
+    return _Moments(stamps[codes] + clock, offsets, facts, None if longer is None else longer[codes], order)
 
 
 def _offset(zone: str) -> int:
@@ -143,8 +153,10 @@ def _offset(zone: str) -> int:
     return int(f"{zone[0]}1") * (int(zone[1:3]) * 3600 + int(zone[3:].lstrip(":") or 0) * 60)
 
 
-def _days(texts: Sequence[str], order: str | None, first: Callable[[Flags], str]) -> tuple[Ints, Facts]:
-    """Each text's day, in the one order of day and month that fits them all."""
+def _days(
+    texts: Sequence[str], order: str | None, usual: str | None, first: Callable[[Flags], str]
+) -> tuple[Ints, str | None, Facts]:
+    """Each text's day, in the one order of day and month that fits them all, and that order if it matters."""
     readings = {each: first_days(texts, each) for each in ([order] if order else ORDERS)}
     fitting = {each: stamps for each, (stamps, valid) in readings.items() if valid.all()}
     if not fitting:
@@ -155,7 +167,9 @@ def _days(texts: Sequence[str], order: str | None, first: Callable[[Flags], str]
             "Correct it or remove the row. Dates like 2024-01-31 are always understood."
         )
     if len(fitting) == len(ORDERS) and np.array_equal(fitting["dmy"], fitting["mdy"]):
-        return fitting["dmy"], ()
+        return fitting["dmy"], None, ()
+    if usual in fitting:
+        fitting = {usual: fitting[usual]}
     if "dmy" in fitting and "mdy" in fitting and (differ := fitting["dmy"] != fitting["mdy"]).any():
         # The first of each month for years is a calendar; the first twelve days of each January are none.
         worse, better = sorted(("dmy", "mdy"), key=lambda each: fullness(fitting[each]))
@@ -164,9 +178,13 @@ def _days(texts: Sequence[str], order: str | None, first: Callable[[Flags], str]
                 f"{first(differ)}, which may have the day or the month first, and no other date tells. "
                 "Say which with --date-order dmy or --date-order mdy."
             )
-        return fitting[better], (("dates", f"{ORDERS[better]}, as only that order is regular; see --date-order"),)
+        return (
+            fitting[better],
+            better,
+            (("dates", f"{ORDERS[better]}, as only that order is regular; see --date-order"),),
+        )
     chosen = next(iter(fitting))
-    return fitting[chosen], (("dates", ORDERS[chosen]),)
+    return fitting[chosen], chosen, (("dates", ORDERS[chosen]),)
 
 
 def _on_one_clock(moments: _Moments, codes: Ints, known: Calendar | None) -> Times:
@@ -174,8 +192,8 @@ def _on_one_clock(moments: _Moments, codes: Ints, known: Calendar | None) -> Tim
     wall, zoned = moments.wall, moments.offsets is not None
     if known.has_clock if known else (np.diff(ascending(wall)) < 20 * 3600).any():
         stamps = wall if moments.offsets is None else wall - moments.offsets
-        return Times(stamps, codes, True, moments.facts, zoned, moments.offsets)
+        return Times(stamps, codes, True, moments.facts, zoned, moments.offsets, order=moments.order, zone=moments.zone)
     # A local midnight written in UTC moves between 23:00 and 00:00 with the seasons.
     around_midnight = set(np.unique(wall % DAY).tolist()) == {0, DAY - 3600}
     days = (wall + 3600 * around_midnight) // DAY * DAY
-    return Times(days, codes, True, moments.facts, zoned, summaries=moments.summaries)
+    return Times(days, codes, True, moments.facts, zoned, summaries=moments.summaries, order=moments.order)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from planted import panel_of, split_of
 
-from lstmsweep.objectives import future_block
+from lstmsweep.objectives import StudyProtocol, future_block
 from lstmsweep.options import RunOptions
 from lstmsweep.steps.prepare import prepare
 from lstmsweep.storage import Reading, read_data
@@ -43,7 +43,7 @@ def test_staggered_series_end_where_most_still_run_and_a_stray_does_not_decide(o
     study = prepared([(0, stop) for stop in stops], **options)
     assert scored_months(study.split.test) == {82, 83, 84}
     assert len(np.unique(study.split.test.series)) == 9
-    assert future_block(study.dataset.panel, study.protocol).origins.tolist() == stops
+    assert future_block(study.dataset.panel, study.protocol).origins.tolist() == [86, 86, 86, 86, 87, 88, 89, 300]
 
 
 def test_series_from_different_years_are_all_scored():
@@ -60,3 +60,20 @@ def test_undated_series_and_those_who_ask_keep_their_own_ends():
 def test_a_stored_shared_protocol_keeps_the_commonest_end():
     panel = panel_of([np.arange(stop) for stop in (20, 20, 30, 31, 32)])
     assert scored_months(split_of(panel, 3, ends="shared").test) == {17, 18, 19}
+
+
+def test_a_series_has_ended_only_after_a_longer_silence_than_it_has_had_before():
+    frame = pd.concat(
+        pd.DataFrame({"unique_id": name, "ds": MONTHS[places], "y": 1.5})
+        for name, places in {
+            "ended": np.arange(50),
+            "late": np.arange(58),
+            "running": np.arange(60),
+            "running too": np.arange(60),
+            "running also": np.arange(60),
+            "summers": np.flatnonzero(np.arange(60) % 12 < 3),
+        }.items()
+    )
+    panel = read_data(frame, Reading(absent="gap")).panel
+    block = future_block(panel, StudyProtocol(3, "3", "3", ends="shared"))
+    assert (block.series.tolist(), block.origins.tolist()) == ([1, 2, 3, 4, 5], [60] * 5)

@@ -29,7 +29,7 @@ def test_shared_ends_put_the_blocks_on_the_same_dates():
     np.testing.assert_array_equal(split.test.actuals, [[27, 28, 29]] * 3 + [[27, 28, np.nan]])
     assert split.set_aside == {"ended before the validation block, so used for training only": ("s0004",)}
     assert split.validation.training.series(4).tolist() == list(range(15))
-    assert future_block(panel, StudyProtocol(3, "3", "3", ends="shared")).origins.tolist() == [30, 20, 30, 30, 15]
+    assert future_block(panel, StudyProtocol(3, "3", "3", ends="shared")).origins.tolist() == [30, 20, 30, 30]
 
 
 def test_a_series_too_short_to_score_is_named_and_still_forecast():

@@ -30,7 +30,7 @@ def hourly():
 def inputs_at(panel, origins, scaling="window", series=1):
     fitted = np.full(len(panel), FITTED)
     encoding, scales = Encoding.fit(panel.resized(fitted)), Scales.fit(panel.resized(fitted))
-    layout = recipe_layout(Network("single", 8, 30, scaling=scaling), encoding, panel.season, HORIZON)
+    layout = recipe_layout(Network("single", 8, 30, scaling=scaling), encoding, panel.calendar, HORIZON)
     history = History(panel, fitted, HORIZON, encoding, scales, layout.transform)
     window = layout.window_at(history, np.full(len(origins), series), np.array(origins), np.arange(HORIZON)[None])
     return layout.inputs(window) | {"base": window.centre + window.scale * window.base}
@@ -44,7 +44,7 @@ def assert_same(found, expected, tolerance=0):
 def test_no_name_has_two_meanings_and_the_recipe_uses_every_present_one():
     names = [*INPUTS, *GUIDES, *FORMAT_1_INPUTS]
     assert len(names) == len(set(names))
-    layout = recipe_layout(Network("single", 8, 30), Encoding.fit(hourly()), 24, HORIZON)
+    layout = recipe_layout(Network("single", 8, 30), Encoding.fit(hourly()), hourly().calendar, HORIZON)
     used = {name for each in layout.graph_inputs for group in each.groups for name in group.names}
     assert used == {*INPUTS, *GUIDES}
 

@@ -44,7 +44,7 @@ def test_a_moved_model_forecasts_shuffled_rows_alike_in_a_new_process(saved, cli
     FRAME.drop(columns="category").sample(frac=1, random_state=0).to_csv(tmp_path / "new.csv", index=False)
     cli("forecast", "copy", "new.csv", "--out", "out.csv", "--plot", "out.html", cwd=tmp_path)
     found = pd.read_csv(tmp_path / "out.csv", float_precision="round_trip")
-    assert list(found) == ["unique_id", "ds", "forecast", "lo-80", "hi-80", "lo-95", "hi-95"]
+    assert list(found) == ["unique_id", "ds", "forecast", "mean", "lo-80", "hi-80", "lo-95", "hi-95"]
     assert found["ds"][:4].tolist() == ["2011-01-01", "2011-04-01", "2011-07-01", "2011-10-01"]
     pd.testing.assert_frame_equal(found.iloc[:, 2:], expected.iloc[:, 2:], check_exact=True)
     assert (np.diff(found[["lo-95", "lo-80", "forecast", "hi-80", "hi-95"]]) > 0).all()
@@ -55,7 +55,7 @@ def test_series_that_were_never_seen_are_forecast(saved):
     rows = quarters(3, 44, seed=1)
     frame = frame_of(rows[:, :40], categories=("east",)).assign(unique_id=lambda each: "new " + each["unique_id"])
     found = lstmsweep.load_model(saved[1]).forecast(frame, level=50, **QUIET)
-    assert list(found)[3:] == ["lo-50", "hi-50"]
+    assert list(found)[3:] == ["mean", "lo-50", "hi-50"]
     np.testing.assert_allclose(found["forecast"], rows[:, 40:].ravel(), rtol=0.1)
 
 

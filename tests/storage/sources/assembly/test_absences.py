@@ -74,7 +74,7 @@ NO_TILLS = {
 @pytest.mark.parametrize("kind", NO_TILLS)
 def test_other_absences_are_gaps_without_an_option(kind):
     values = read_data(NO_TILLS[kind], Reading()).panel.values
-    assert np.isnan(values).any()
+    assert np.isnan(values).any() == (kind != "nights")  # Closed hours are no steps.
     assert np.count_nonzero(~np.isnan(values)) == NO_TILLS[kind].y.count()
 
 

@@ -103,3 +103,15 @@ def test_a_mark_for_missing_is_pointed_out(usual, mark, named):
     values[[7, 20]] = mark
     facts = read_data(pd.DataFrame({"y": values}), Reading()).facts
     assert [text for heading, text in facts if "--missing" in heading] == [f'"{mark}"'] * named
+
+
+@pytest.mark.parametrize("first", range(2000, 2012))
+@pytest.mark.parametrize("variation", ["nearest", "last"])
+def test_a_53rd_week_is_foreseen_once_one_has_been_seen(first, variation):
+    ends = pd.date_range(
+        str(first), periods=20, freq=pd.offsets.FY5253(weekday=5, startingMonth=1, variation=variation)
+    )
+    inner = pd.to_timedelta(7 * np.resize((4, 5, 4), 11).cumsum(), "D")
+    dates = pd.DatetimeIndex([date for end in ends for date in (end, *(end + inner))])
+    panel = panel_on(dates[: 12 * 12])
+    assert list(pd.to_datetime(panel.calendar.labels(panel.starts[0] + np.arange(len(dates))))) == list(dates)

@@ -135,7 +135,7 @@ def test_last_business_days_are_monthly_and_the_season_can_be_set(read):
 def test_clock_changes(read, series):
     hours = pd.date_range("2023-10-29", periods=6, freq="h", tz="Europe/Berlin")
     zoned = series(dated(hours))["y"]
-    assert (next(iter(zoned)), list(zoned.values())) == ("2023-10-28T22:00:00", [0, 1, 2, 3, 4, 5])
+    assert (next(iter(zoned)), list(zoned.values())) == ("2023-10-29T00:00:00+02:00", [0, 1, 2, 4, 5])
     local = read(dated(hours.tz_localize(None)))
     assert local.panel.values.tolist() == [0, 1, 2.5, 4, 5]
     assert "2023-10-29" in dict(local.facts)["clock changes"]
@@ -156,3 +156,21 @@ def test_a_slower_series_is_named(read):
     months = pd.date_range("2020", periods=36, freq="MS")
     text = "date,a,b\n" + "".join(f"{day.date()},1,{2 if day.month % 3 == 1 else ''}\n" for day in months)
     assert dict(read(text).facts)["series with steps longer than monthly, read with gaps"] == '"b"'
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "{q}. Quartal {year}",
+        "{q}e trimestre {year}",
+        "{q}.º trimestre de {year}",
+        "{roman} kwartał {year}",
+        "{year} {q}e kwartaal",
+        "{roman} trim. {year}",
+        "Kvartal {q}, {year}",
+    ],
+)
+def test_quarters_in_other_languages(series, spelling):
+    cells = [spelling.format(year=2018 + n // 4, q=n % 4 + 1, roman=["I", "II", "III", "IV"][n % 4]) for n in range(9)]
+    found = series("\n".join(["Zeit;Umsatz", *(f"{cell};{n}" for n, cell in enumerate(cells))]))
+    assert found == {"Umsatz": {f"{2018 + n // 4}-{n % 4 * 3 + 1:02}-01": n for n in range(9)}}

@@ -1,0 +1,49 @@
+"""Workers that outlive a call, so that the next one finds its modules imported and its programs compiled."""
+
+import os
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from .scheduler import worker_count
+from .workers import LocalWorkers, Workers
+
+
+class KeptWorkers:
+    """They start at their first job, and stop at `close` or when this object is freed. A copy has none yet."""
+
+    def __init__(self) -> None:
+        self._process, self._lock, self._workers = os.getpid(), threading.Lock(), LocalWorkers(0)
+        weakref.finalize(self, _stop, self._workers, self._process)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return KeptWorkers, ()
+
+    @property
+    def is_inherited(self) -> bool:
+        """Whether this process was forked from the workers' owner, and so cannot reach them."""
+        return os.getpid() != self._process
+
+    @contextmanager
+    def lent(self, jobs: int | None) -> Iterator[Workers]:
+        """To one caller at a time. An error or an interrupt stops them, since they may still be at its jobs."""
+        size = worker_count(jobs)
+        with self._lock:
+            if size != self._workers.size:
+                self._workers.stop()
+                self._workers.size = size
+            try:
+                yield self._workers
+            except BaseException:
+                self._workers.stop()
+                raise
+
+    def close(self) -> None:
+        with self._lock:
+            _stop(self._workers, self._process)
+
+
+def _stop(workers: LocalWorkers, owner: int) -> None:
+    if os.getpid() == owner:
+        workers.stop()
