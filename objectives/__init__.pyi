@@ -1,6 +1,9 @@
 from .baselines.catalogue import BASELINES as BASELINES
 from .baselines.catalogue import baseline_forecasts as baseline_forecasts
 from .baselines.catalogue import default_baselines as default_baselines
+from .baselines.chronos_weights import ChronosWeights as ChronosWeights
+from .baselines.pretrained import CHRONOS as CHRONOS
+from .baselines.pretrained import refuse_too_wide as refuse_too_wide
 from .data.arrays import Flags as Flags
 from .data.arrays import Float32s as Float32s
 from .data.arrays import Floats as Floats
@@ -32,6 +35,7 @@ from .data.split import split_panel as split_panel
 from .data.zones import offsets_at as offsets_at
 from .data.zones import spelt_offset as spelt_offset
 from .data.zones import wall_offsets as wall_offsets
+from .externals import Externals as Externals
 from .features.encoding import Encoding as Encoding
 from .features.format_1.layout import format_1_layout as format_1_layout
 from .features.layout import Layout as Layout
@@ -43,13 +47,14 @@ from .jobs import CurveJob as CurveJob
 from .jobs import Job as Job
 from .jobs import NetworkJob as NetworkJob
 from .jobs import SearchJob as SearchJob
-from .methods import BaselineMethod as BaselineMethod
 from .methods import Blend as Blend
 from .methods import Method as Method
 from .methods import Networks as Networks
 from .methods import SavedNetworks as SavedNetworks
+from .methods import baseline_method as baseline_method
 from .model_jobs import FitJob as FitJob
 from .model_jobs import PredictJob as PredictJob
+from .networks.encoders import described_encoders as described_encoders
 from .networks.fitted import FittedNetwork as FittedNetwork
 from .networks.fitted import SavedGraph as SavedGraph
 from .scoring.comparisons import ERROR_RATE as ERROR_RATE

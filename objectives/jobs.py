@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from lstmsweep.search_spaces import METRICS, Network
 
-from .baselines.catalogue import baseline_forecasts
+from .baselines.catalogue import baseline_forecasts, with_stand_ins
+from .baselines.pretrained import CHRONOS, chronos_quantiles, mean_of
 from .data.arrays import Ints
 from .data.blocks import Block
 from .data.protocol import PROBABILITIES
@@ -30,7 +31,7 @@ _MOST_CURVE_ORIGINS = 1024
 
 
 class Job(ABC):
-    """A piece of work. Results are stored under its `repr`, which must show all they depend on but the task."""
+    """A piece of work. Results are stored under its `key`."""
 
     @abstractmethod
     def perform(self, task: Task) -> Arrays: ...
@@ -39,6 +40,15 @@ class Job(ABC):
     def programs(self) -> Hashable:
         """Equal for jobs that are likely to share compiled programs, and so are best done by one worker."""
         return None
+
+    @property
+    def alone(self) -> str | None:
+        """For a job whose process is too large to have others beside it, what the progress calls it."""
+        return None
+
+    def key(self, task: Task) -> str:
+        """All that the result depends on, but for the task's block and protocol."""
+        return repr(self)
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,9 @@ class NetworkJob(Job):
     @property
     def programs(self) -> Hashable:
         return self.network.architecture, self.network.units
+
+    def key(self, task: Task) -> str:
+        return repr(self) + (task.externals.encoder(self.network) or "")
 
     def perform(self, task: Task) -> Arrays:
         (forecasts,), cost = self._forecast(task, [task.block], quantiles=True)
@@ -128,6 +141,37 @@ class BaselineJob(Job):
         block = task.block.of_series(np.arange(self.first, self.stop))
         forecasts, fallbacks = baseline_forecasts(self.name, block)
         return {"forecasts": forecasts, "fallbacks": np.array(fallbacks)}
+
+
+@dataclass(frozen=True)
+class ChronosJob(Job):
+    """The pretrained model's forecasts from the origins `first` up to `stop`. "quantiles" are at `PROBABILITIES`."""
+
+    first: int
+    stop: int
+
+    @property
+    def alone(self) -> str:
+        return CHRONOS
+
+    def key(self, task: Task) -> str:
+        return f"{self!r} {task.externals.chronos and task.externals.chronos.sha256}"
+
+    def perform(self, task: Task) -> Arrays:
+        assert task.externals.chronos
+        block = task.block.take(np.arange(self.first, self.stop))
+        block = block.of_series(np.unique(block.series))
+        found = chronos_quantiles(task.externals.chronos, block)
+        failed = ~np.isfinite(mean_of(found)).all(axis=1)
+        if failed.any():
+            found = {probability: with_stand_ins(each, block)[0] for probability, each in found.items()}
+        mean, forecast = mean_of(found), Forecast(found[0.5], quantiles=found)
+        return {
+            "forecasts": mean if METRICS[task.protocol.metric].power == 2 else forecast.point,
+            "mean": mean,
+            "quantiles": np.array([forecast.quantile(each) for each in PROBABILITIES]),
+            "failed": np.asarray(failed),
+        }
 
 
 def blank_forecasts(snapshots: int, block: Block, quantiles: bool) -> Arrays:

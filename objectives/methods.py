@@ -13,8 +13,10 @@ import numpy as np
 from lstmsweep.search_spaces import Config
 
 from .baselines.catalogue import BASELINES
+from .baselines.pretrained import CHRONOS, chunks
 from .data.blocks import Block
-from .jobs import Arrays, BaselineJob, Job, NetworkJob
+from .data.protocol import PROBABILITIES
+from .jobs import Arrays, BaselineJob, ChronosJob, Job, NetworkJob
 from .model_jobs import PredictJob
 from .scoring.forecast import Forecast
 from .selection.results import Member
@@ -84,7 +86,7 @@ class SavedNetworks(Method):
 
 @dataclass(frozen=True)
 class BaselineMethod(Method):
-    """The entry of `BASELINES` with this name."""
+    """A baseline that gives point forecasts alone."""
 
     @property
     def rolls(self) -> bool:
@@ -104,6 +106,29 @@ class BaselineMethod(Method):
 
 
 @dataclass(frozen=True)
+class Chronos(Method):
+    """The pretrained baseline, which gives a mean and quantiles of its own."""
+
+    @property
+    def rolls(self) -> bool:
+        return True
+
+    def jobs(self, block: Block) -> list[Job]:
+        return [ChronosJob(first, stop) for first, stop in chunks(block)]
+
+    def forecast(self, block: Block, result_of: ResultOf) -> Forecast:
+        parts = [result_of(job) for job in self.jobs(block)]
+        point, mean, failed = (np.concatenate([part[key] for part in parts]) for key in ("forecasts", "mean", "failed"))
+        quantiles = dict(zip(PROBABILITIES, np.concatenate([part["quantiles"] for part in parts], axis=1), strict=True))
+        return Forecast(point, mean, quantiles, fallbacks=len(np.unique(block.series[failed])))
+
+
+def baseline_method(name: str) -> Method:
+    """The entry of `BASELINES` with this name."""
+    return Chronos(name) if name == CHRONOS else BaselineMethod(name)
+
+
+@dataclass(frozen=True)
 class Blend(Method):
     shares: tuple[tuple[Method, float], ...]
     """Each method with its weight. The weights add up to 1."""
@@ -112,7 +137,7 @@ class Blend(Method):
     def of(cls, name: str, networks: Method | None, weights: Mapping[str, float]) -> "Blend":
         """The networks and the baselines under these weights. The networks give the quantiles, even with no weight."""
         first = [(networks, weights.get(networks.name, 0.0))] if networks else []
-        return cls(name, (*first, *((BaselineMethod(key), each) for key, each in weights.items() if key in BASELINES)))
+        return cls(name, (*first, *((baseline_method(key), each) for key, each in weights.items() if key in BASELINES)))
 
     def jobs(self, block: Block) -> list[Job]:
         return [job for method, _ in self.shares for job in method.jobs(block)]

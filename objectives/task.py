@@ -13,6 +13,7 @@ from .baselines.catalogue import baseline_forecasts
 from .data.arrays import Ints
 from .data.blocks import Block
 from .data.protocol import StudyProtocol
+from .externals import Externals
 from .features.encoding import Encoding
 from .features.generated import Generated
 from .features.history import History
@@ -41,6 +42,7 @@ class Task:
     name: str
     block: Block
     protocol: StudyProtocol
+    externals: Externals = field(default_factory=Externals, repr=False)
     _histories: dict[Hashable, History] = field(default_factory=dict, repr=False)
     _generated: dict[Encoding, Generated] = field(default_factory=dict, repr=False)
 
@@ -72,7 +74,8 @@ class Task:
         encoding = self.encoding if regressors else replace(self.encoding, columns=())
         layout = recipe_layout(network, encoding, self.block.panel.calendar, self.protocol.outputs)
         generated = self._generated_history(layout, encoding) if SCALINGS[network.scaling].summaries else None
-        return Learner(network, layout, self.scope, self._history(layout, encoding, self.scales), generated)
+        history = self._history(layout, encoding, self.scales)
+        return Learner(network, layout, self.scope, history, generated, self.externals.encoder(network))
 
     def forecaster(self, network: FittedNetwork) -> "Forecaster":
         """What forecasts with a network, from the true history before each origin."""

@@ -1,7 +1,8 @@
 """What a config is, which values may be tried, and the defaults that fit a panel's shape."""
 
-from .config import ARCHITECTURES, Config, Network, Value, derived_seed
+from .config import ARCHITECTURES, Config, Network, Value, architectures_among, derived_seed, is_own_encoder, is_stacked
 from .defaults import DEFAULT_DIRECTORY, DEFAULT_TRIALS, default_space
+from .encoders import EncoderConfig
 from .errors import InputError, StudyError, matching, one_of
 from .metrics import METRICS, REPORTED_METRICS, Metric, point_metric
 from .options import Option, Options, as_given, choice, comma_list, flag, option, repeated, switch
@@ -21,6 +22,7 @@ __all__ = [
     "SCOPES",
     "SETTINGS",
     "Config",
+    "EncoderConfig",
     "InputError",
     "Metric",
     "Names",
@@ -34,6 +36,7 @@ __all__ = [
     "Space",
     "StudyError",
     "Value",
+    "architectures_among",
     "as_given",
     "choice",
     "comma_list",
@@ -41,6 +44,8 @@ __all__ = [
     "derived_seed",
     "flag",
     "in_turns",
+    "is_own_encoder",
+    "is_stacked",
     "matching",
     "one_of",
     "option",

@@ -1,7 +1,7 @@
 """What a config is."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeAlias
 
@@ -13,13 +13,33 @@ class Architecture:
     stacked: bool = False
     """Whether it has `depth` LSTM layers instead of one."""
     bidirectional: bool = False
+    layer: str = "LSTM"
+    """The name of its recurrent layer in Keras."""
+    by_default: bool = True
 
 
 ARCHITECTURES = {
     "single": Architecture(),
     "stacked": Architecture(stacked=True),
     "bidirectional": Architecture(bidirectional=True),
+    "gru": Architecture(layer="GRU", by_default=False),
 }
+"""Those that are built in. A user's own encoder is named "module:function"."""
+
+
+def is_own_encoder(name: str) -> bool:
+    module, _, function = name.partition(":")
+    return all(part.isidentifier() for part in (*module.split("."), function))
+
+
+def is_stacked(architecture: str) -> bool:
+    return not is_own_encoder(architecture) and ARCHITECTURES[architecture].stacked
+
+
+def architectures_among(names: Iterable[str]) -> list[str]:
+    """The names that are of architectures, once each: those that are built in, and then the user's own."""
+    names = set(names)
+    return [*(name for name in ARCHITECTURES if name in names), *sorted(filter(is_own_encoder, names))]
 
 
 @dataclass(frozen=True, order=True)
@@ -38,7 +58,7 @@ class Network:
 
     def __post_init__(self) -> None:
         # Only a stack has a depth. Two single LSTMs that differ in nothing else must be equal, and be trained once.
-        if not ARCHITECTURES[self.architecture].stacked:
+        if not is_stacked(self.architecture):
             object.__setattr__(self, "depth", 1)
 
     def rebuilt(self, architecture: str, depth: int) -> "Network":

@@ -25,7 +25,7 @@ def default_space(
     scalings = tuple(name for name, scaling in SCALINGS.items() if scaling.suits(positive, METRICS[loss]))
     return Space(
         {
-            "architecture": tuple(ARCHITECTURES),
+            "architecture": tuple(name for name, each in ARCHITECTURES.items() if each.by_default),
             "units": usual.units,
             "window": _windows(horizon, season, length),
             "epochs": usual.epochs or _epochs(values),

@@ -61,7 +61,8 @@ class Option:
             return [flag]
         if self.parse is repeated:
             return [word for each in value for word in (flag, each)]
-        return [flag, self.metavar if isinstance(value, Mapping) else ",".join(repeated(flag, value))]
+        unspellable = isinstance(value, Mapping) or callable(value)
+        return [flag, self.metavar if unspellable else ",".join(repeated(flag, value))]
 
 
 def option(heading: str, metavar: str, help: str, parse: Parser = text) -> Any:

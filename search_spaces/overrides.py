@@ -40,7 +40,7 @@ def _values(key: str, given: object) -> tuple[Value, ...]:
     if not values:
         raise InputError(f"{key} needs at least one value.")
     # One order for one set of values, so that the way a list was typed changes no trial.
-    return tuple(sorted(values) if isinstance(setting, Numbers) else (name for name in setting.valid if name in values))
+    return setting.in_order(values)
 
 
 def _range(key: str, table: Mapping[str, object]) -> Range:

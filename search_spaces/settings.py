@@ -1,8 +1,9 @@
 """The values that each field of a config accepts."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from .config import ARCHITECTURES, Value
+from .config import ARCHITECTURES, Value, architectures_among, is_own_encoder
 from .errors import InputError, one_of
 from .metrics import METRICS
 from .scalings import SCALINGS
@@ -14,6 +15,23 @@ class Names:
 
     def parse(self, key: str, value: object) -> Value:
         return one_of(self.valid, value, key)
+
+    def in_order(self, values: Collection[Value]) -> tuple[Value, ...]:
+        return tuple(name for name in self.valid if name in values)
+
+
+@dataclass(frozen=True)
+class Architectures(Names):
+    """The names that are built in, and any "module:function". Nothing is imported to check that one."""
+
+    def parse(self, key: str, value: object) -> Value:
+        name = str(value).strip()
+        if is_own_encoder(name) and ".py:" in name:
+            raise InputError(f'Name the module and not its file: "{name.replace(".py:", ":")}".')
+        return name if is_own_encoder(name) else one_of((*self.valid, "module:function"), value, key)
+
+    def in_order(self, values: Collection[Value]) -> tuple[Value, ...]:
+        return tuple(architectures_among(map(str, values)))
 
 
 @dataclass(frozen=True)
@@ -34,9 +52,12 @@ class Numbers:
             raise InputError(f'"{value}" is not valid for {key}. Give {kind} from {self.low:,} to {self.high:,}.')
         return int(number) if self.whole else number
 
+    def in_order(self, values: Collection[Value]) -> tuple[Value, ...]:
+        return tuple(sorted(values))
+
 
 SETTINGS: dict[str, Names | Numbers] = {
-    "architecture": Names(tuple(ARCHITECTURES)),
+    "architecture": Architectures(tuple(ARCHITECTURES)),
     "units": Numbers(1, 1024),
     "window": Numbers(1, 5000),
     "epochs": Numbers(1, 10_000),

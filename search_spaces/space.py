@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from .config import ARCHITECTURES, Config, Network, Value
+from .config import Config, Network, Value, is_stacked
 
 _Item = TypeVar("_Item")
 
@@ -68,7 +68,7 @@ class Space:
 
     def of_architecture(self, architecture: str) -> dict[str, tuple[Any, ...]]:
         """The values of the settings that tell this architecture's networks apart."""
-        unused = {"architecture", "epochs"} | (set() if ARCHITECTURES[architecture].stacked else {"depth"})
+        unused = {"architecture", "epochs"} | (set() if is_stacked(architecture) else {"depth"})
         return {key: values for key, values in self.values.items() if key not in unused}
 
     def networks(self, architecture: str) -> Iterator[Network]:

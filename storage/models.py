@@ -19,6 +19,7 @@ from lstmsweep.objectives import (
     Calendar,
     Calibration,
     Encoding,
+    Externals,
     FittedNetwork,
     Float32s,
     Layout,
@@ -70,6 +71,8 @@ class Manifest:
     """The id of each row of the scales."""
     reading: dict[str, Any] = field(default_factory=dict)
     """How the study's data was read, so that the next file of its kind needs no options."""
+    externals: Externals = field(default_factory=Externals)
+    """Which weights of Chronos-2 it blends in, and the user's own encoders for training it again."""
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each other file of the model."""
 

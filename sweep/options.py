@@ -1,19 +1,21 @@
 """The options of a study, beyond those for reading its data. Python spells them with `_` for `-`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lstmsweep.search_spaces import (
     ARCHITECTURES,
     DEFAULT_TRIALS,
     METRICS,
+    InputError,
     Numbers,
     Options,
     as_given,
     choice,
     comma_list,
+    one_of,
     option,
     switch,
 )
@@ -28,6 +30,15 @@ Values: TypeAlias = int | str | Sequence[int | str] | None
 
 MOST_TRIALS = 100_000
 JOBS = Numbers(1, 1024)
+SAMPLERS = ("tpe", "random", "grid")
+
+
+def _sampler(flag: str, given: object) -> object:
+    if hasattr(given, "sample_independent") and not isinstance(given, type):
+        raise InputError(
+            "sampler= takes a function that makes the sampler, such as lambda seed: QMCSampler(seed=seed)."
+        )
+    return given if callable(given) else one_of(SAMPLERS, given, flag)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,10 +100,13 @@ class RunOptions(SplitOptions, BudgetOptions):
     strategy: str | None = option(
         "Protocol", "NAME", "direct (an output for each step, the default) or recursive (one output, fed back)."
     )
-    baselines: tuple[str, ...] = option("Protocol", "LIST", "More baselines, such as ets,arima.", comma_list)
+    baselines: tuple[str, ...] = option("Protocol", "LIST", "More baselines, such as ets,arima,chronos.", comma_list)
+    chronos_folder: str | None = option("Protocol", "DIR", "Read the weights of chronos from here, not from the hub.")
     search_only: bool = option("Protocol", "", "Stop after the leaderboard, and leave the test block unseen.", switch)
 
-    architecture: Values = option("Search space", "LIST", f"Some of {','.join(ARCHITECTURES)}.", as_given)
+    architecture: Values = option(
+        "Search space", "LIST", f"Some of {', '.join(ARCHITECTURES)}, or your own module:function.", as_given
+    )
     units: Values = option("Search space", "LIST", "LSTM sizes, such as 16,32,64.", as_given)
     window: Values = option("Search space", "LIST", "How many past values a network reads.", as_given)
     epochs: Values = option("Search space", "LIST", "An epoch is 50 batches. One run scores every value.", as_given)
@@ -102,8 +116,8 @@ class RunOptions(SplitOptions, BudgetOptions):
         "Lists and ranges, also of learning rate, batch size, dropout, depth, loss and scaling.",
         as_given,
     )
-    sampler: str | None = option(
-        "Search space", "NAME", "tpe (the default), random or grid.", choice(("tpe", "random", "grid"))
+    sampler: str | Callable[[int], Any] | None = option(
+        "Search space", "NAME", "tpe (the default), random or grid.", _sampler
     )
     config: str | None = option("Search space", "FILE.json", "Score exactly the configs that `export` printed.")
     seed: int | None = option("Search space", "N", "Default: 0.", Numbers(0, 2**32 - 1).parse)

@@ -58,7 +58,7 @@ def run_study(stored: Results, split: Split, resources: Resources) -> Results:
     resources.progress.expect(planned_work(split, summary.protocol, plan))
 
     def runner(name: str, block: Block) -> Runner:
-        return Runner(Task(name, block, summary.protocol), resources.workers, resources.progress, cache)
+        return Runner(Task(name, block, summary.protocol, plan.externals), resources.workers, resources.progress, cache)
 
     def store(trial: Trial) -> Trial:
         trial = log.add(trial)

@@ -40,7 +40,7 @@ def test_a_folder_imports_only_the_folders_above_it_and_only_through_their_init(
 
 
 ORDERS = {
-    "objectives": "data features networks baselines scoring selection task jobs model_jobs methods",
+    "objectives": "data features networks baselines scoring selection externals task jobs model_jobs methods",
     "storage": "atomic documents format_1_checks settings_files sources tables studies models outputs",
     "storage/sources": "phrases limits options dataset precedent trained_labels records m3 formats parsing layouts "
     "assembly files public_holidays future forecast_files reading",

@@ -12,6 +12,7 @@ from ..data.sparsity import is_intermittent
 from . import simple
 from .linear import linear
 from .long_seasons import mstl, seasons_of
+from .pretrained import CHRONOS
 from .statistical import RECENT_VALUES, fitted
 
 _MOST_ETS_SERIES, _MOST_ETS_VALUES = 5000, 200_000
@@ -21,8 +22,8 @@ _LONGEST_FITTED_SEASON = 24
 
 @dataclass(frozen=True)
 class Baseline:
-    forecast: Callable[[Block], Floats]
-    """Forecasts as (origins, horizon). NaN marks where it has none."""
+    forecast: Callable[[Block], Floats] | None
+    """Forecasts as (origins, horizon). NaN marks where it has none. The pretrained model has its own job instead."""
     by_default: Callable[[Panel], bool] = lambda training: True
     fitted: bool = False
     """Whether it fits a model to each series, which is slow enough to share out between workers."""
@@ -32,7 +33,13 @@ class Baseline:
 
 def baseline_forecasts(name: str, block: Block) -> tuple[Floats, int]:
     """The forecasts, and the number of series on which the seasonal naive or naive forecast had to stand in."""
-    forecasts = np.array(np.broadcast_to(BASELINES[name].forecast(block), (len(block), block.horizon)))
+    forecast = BASELINES[name].forecast
+    assert forecast, f"{name} needs its weights"
+    return with_stand_ins(forecast(block), block)
+
+
+def with_stand_ins(found: Floats, block: Block) -> tuple[Floats, int]:
+    forecasts = np.array(np.broadcast_to(found, (len(block), block.horizon)))
     failed = ~np.isfinite(forecasts)
     if failed.any():
         simpler = simple.seasonal_naive(block)
@@ -82,4 +89,5 @@ BASELINES = {
     "imapa": Baseline(fitted(lambda models, season: models.IMAPA()), is_intermittent, fitted=True),
     "zero": Baseline(lambda block: np.zeros(1), is_intermittent, yardstick=True),
     "linear": Baseline(linear, lambda training: bool(training.regressors), fitted=True),
+    CHRONOS: Baseline(None, lambda _: False),
 }

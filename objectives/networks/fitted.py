@@ -1,7 +1,6 @@
 """A trained network, with all that it takes to forecast. The coordinator holds these too, so Keras is imported late."""
 
 import io
-import json
 import re
 import zipfile
 from abc import ABC, abstractmethod
@@ -39,10 +38,10 @@ class SavedGraph(Graph):
         return cls(config, structure)
 
     def build(self) -> Any:
-        from .keras_backend import keras
+        from .stock_layers import deserialized, stock_config
 
         # This is how `load_model` builds a graph. It would then read the weights, which we have already.
-        return keras.saving.deserialize_keras_object(json.loads(self.config), safe_mode=True)
+        return deserialized(stock_config(self.config))
 
 
 @dataclass(frozen=True, eq=False)

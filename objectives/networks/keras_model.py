@@ -11,6 +11,7 @@ from lstmsweep.search_spaces import ARCHITECTURES, Network
 from ..data.arrays import Float32s
 from ..data.protocol import PROBABILITIES
 from ..features.layout import Inputs
+from .encoders import built, encoder_weights
 from .fitted import Graph
 from .keras_backend import keras
 
@@ -25,7 +26,9 @@ _DENSE: dict[str, Any] = {"kernel_initializer": "zeros"}
 class Shape(Graph):
     """The graph that the recipe trains, given by its sizes."""
 
-    bidirectional: bool
+    architecture: str
+    encoder: str | None
+    """The JSON of the user's own layer, which then stands in for the recurrent ones."""
     depth: int
     units: int
     dropout: float
@@ -36,28 +39,32 @@ class Shape(Graph):
     cues: int
 
     @classmethod
-    def of(cls, network: Network, inputs: Inputs) -> "Shape":
-        bidirectional = ARCHITECTURES[network.architecture].bidirectional
+    def of(cls, network: Network, inputs: Inputs, encoder: str | None = None) -> "Shape":
         sizes = (*inputs["sequence"].shape[1:], *(inputs[name].shape[-1] for name in ("summaries", "guides", "cues")))
-        return cls(bidirectional, network.depth, network.units, network.dropout, *sizes)
+        return cls(network.architecture, encoder, network.depth, network.units, network.dropout, *sizes)
 
     def build(self) -> Any:
-        """The LSTM reads the window, and the decoder forecasts any number of steps from its last state."""
+        """The encoder turns the window into a state, and the decoder forecasts any number of steps from that."""
         layers = keras.layers
-        # Programs pass their own seeds. A random seed here would make each program differ from its cached copy.
-        recurrent = _DENSE | {"recurrent_initializer": "zeros", "unit_forget_bias": False, "seed": 0}
         sequence = keras.Input((self.patches, self.features), name="sequence")
         summaries = keras.Input((self.summaries,), name="summaries")
         guides = keras.Input((None, self.guides), name="guides")
         cues = keras.Input((None, self.cues), name="cues")
-        state = sequence
-        for layer in range(self.depth):
-            lstm = layers.LSTM(self.units, return_sequences=layer < self.depth - 1, **recurrent)
-            state = (layers.Bidirectional(lstm) if self.bidirectional else lstm)(state)
-            if self.dropout:
-                state = layers.Dropout(self.dropout, seed=0)(state)
+        state = (built(self.encoder, self.patches, self.features) if self.encoder else self._recurrent)(sequence)
         outputs = _decoder(layers.Concatenate()([state, summaries]), guides, cues)
         return keras.Model([sequence, summaries, guides, cues], outputs)
+
+    def _recurrent(self, state: Any) -> Any:
+        layers, architecture = keras.layers, ARCHITECTURES[self.architecture]
+        # Programs pass their own seeds. A random seed here would make each program differ from its cached copy.
+        options = _DENSE | {"recurrent_initializer": "zeros", "seed": 0}
+        options |= {"unit_forget_bias": False} if architecture.layer == "LSTM" else {}
+        for place in range(self.depth):
+            layer = getattr(layers, architecture.layer)(self.units, return_sequences=place < self.depth - 1, **options)
+            state = (layers.Bidirectional(layer) if architecture.bidirectional else layer)(state)
+            if self.dropout:
+                state = layers.Dropout(self.dropout, seed=0)(state)
+        return state
 
 
 def _decoder(state: Any, guides: Any, cues: Any) -> Any:
@@ -87,8 +94,8 @@ def skeleton(graph: Graph) -> Any:
 
 def initial_weights(shape: Shape, random: np.random.Generator) -> Float32s:
     """Keras's default initialisation, with the output near zero so that an untrained network forecasts the base."""
-    weights = []
-    for variable in skeleton(shape).trainable_variables:
+    weights = encoder_weights(shape.encoder, shape.patches, shape.features, random) if shape.encoder else []
+    for variable in skeleton(shape).trainable_variables[len(weights) :]:
         size, is_output = variable.shape, "output" in variable.path
         if variable.name == "recurrent_kernel":
             columns, triangle = np.linalg.qr(random.normal(size=size[::-1]))
@@ -105,6 +112,17 @@ def decay_shares(shape: Shape) -> Float32s:
     variables = skeleton(shape).trainable_variables
     shares = [0.02 if "plain" in each.path or each.path == "output/bias" else 1 for each in variables]
     return np.repeat(np.array(shares, np.float32), [np.prod(each.shape) for each in variables])
+
+
+def seeds_from(graph: Graph, noise: Any) -> list[Any]:
+    """Values for the variables that are not trained, which are all seeds. `noise` has a row for each layer of a stack.
+
+    A layer's Dropout uses its row, and its LSTM ignores it. A user's encoder has one row for any number of Dropouts.
+    """
+    count = len(skeleton(graph).non_trainable_variables)
+    if isinstance(graph, Shape) and graph.encoder:
+        return [noise[0] + np.uint32(index) for index in range(count)]
+    return [noise[index * len(noise) // count] for index in range(count)]
 
 
 def unflattened(graph: Graph, weights: Any) -> list[Any]:

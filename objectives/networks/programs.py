@@ -16,7 +16,7 @@ from ..features.history import History
 from ..features.layout import Layout
 from .fitted import Graph
 from .keras_backend import compiled, jax
-from .keras_model import Shape, skeleton, unflattened
+from .keras_model import Shape, seeds_from, skeleton, unflattened
 from .loss import loss
 
 jnp = jax.numpy
@@ -107,11 +107,7 @@ def forecaster(graph: Graph, lanes: int) -> Program:
 
 
 def _outputs(graph: Graph, weights: Any, inputs: dict[str, Any], noise: Any, training: bool) -> Any:
-    model = skeleton(graph)
-    # The variables that are not trained are seeds. Each layer of the stack gets one row of noise for all of its own:
-    # its Dropout uses it, and its LSTM ignores it.
-    count = len(model.non_trainable_variables)
-    seeds = [noise[index * len(noise) // count] for index in range(count)]
+    model, seeds = skeleton(graph), seeds_from(graph, noise)
     arrays = [inputs[layer.name] for layer in model.inputs]
     return model.stateless_call(unflattened(graph, weights), seeds, arrays, training=training)[0]
 

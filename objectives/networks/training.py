@@ -39,10 +39,17 @@ class Learner:
     """
 
     def __init__(
-        self, network: Network, layout: Layout, scope: Scope, history: History, generated: History | None
+        self,
+        network: Network,
+        layout: Layout,
+        scope: Scope,
+        history: History,
+        generated: History | None,
+        encoder: str | None = None,
     ) -> None:
         self._network, self._layout, self._scope = network, layout, scope
         self.history, self._generated = history, generated
+        self._encoder = encoder
         self._groups = history.source.groups(scope)
 
     @cached_property
@@ -50,7 +57,9 @@ class Learner:
         """Any window shows the sizes of the inputs."""
         series, one = np.array([self.history.source.lengths.argmax()]), np.ones(1, np.int64)
         return Shape.of(
-            self._network, self._layout.inputs(self._layout.window_at(self.history, series, one, one[None]))
+            self._network,
+            self._layout.inputs(self._layout.window_at(self.history, series, one, one[None])),
+            self._encoder,
         )
 
     def train(self, seed: int, epochs: Sequence[int]) -> Iterator[Trained]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from lstmsweep.search_spaces import ARCHITECTURES, REPORTED_METRICS
+from lstmsweep.search_spaces import REPORTED_METRICS, architectures_among
 
 from ..data.blocks import Block
 from ..scoring.comparisons import Pair, compare
@@ -45,7 +45,7 @@ def evaluate(
         spans = [*(span for span in _STEP_SPANS if span < test.horizon), test.horizon]
         return {span: value for span in spans if not math.isnan(value := score_up_to(metric, test, forecast, span))}
 
-    pairs = list(itertools.combinations([name for name in ARCHITECTURES if name in forecasts], 2))
+    pairs = list(itertools.combinations(architectures_among(forecasts), 2))
     scored = ~np.isnan(test.actuals)
     bounds = {f"{level:g}": forecasts[RECOMMENDED].interval(level) for level in DEFAULT_LEVELS}
     inside = {level: (low <= test.actuals) & (test.actuals <= high) for level, (low, high) in bounds.items()}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from lstmsweep.objectives import Entry
-from lstmsweep.search_spaces import ARCHITECTURES
+from lstmsweep.search_spaces import architectures_among
 from lstmsweep.storage import Results
 
 from ..tables.effects import seed_noise, setting_effects
@@ -131,13 +131,10 @@ def _scatter(points: Sequence[Point]) -> tuple[list[Spec], str]:
     """A trace for each architecture, and a sentence on any points left out."""
     highest = ceiling(point.score for point in points)
     drawn, traces = [point for point in points if point.score <= highest], []
-    for name in ARCHITECTURES:
-        if own := [point for point in drawn if point.entry.config.network.architecture == name]:
-            hover = {
-                "text": [_named(point.entry) for point in own],
-                "hovertemplate": "%{text}: %{y:.4g}<extra></extra>",
-            }
-            traces.append(trace(name, (point.x for point in own), (point.score for point in own), "markers", **hover))
+    for name in architectures_among(point.entry.config.network.architecture for point in drawn):
+        own = [point for point in drawn if point.entry.config.network.architecture == name]
+        hover = {"text": [_named(point.entry) for point in own], "hovertemplate": "%{text}: %{y:.4g}<extra></extra>"}
+        traces.append(trace(name, (point.x for point in own), (point.score for point in own), "markers", **hover))
     left_out = len(points) - len(drawn)
     return traces, f" Not drawn: {counted(left_out, 'score')} above twice the median." if left_out else ""
 

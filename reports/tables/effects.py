@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lstmsweep.objectives import ALL, ERROR_RATE, Floats
-from lstmsweep.search_spaces import ARCHITECTURES, SETTINGS, Names, Network
+from lstmsweep.search_spaces import SETTINGS, Names, Network, is_stacked
 from lstmsweep.storage import Results
 
 _MOST_LEVELS = 6
@@ -96,7 +96,7 @@ def _curves(results: Results) -> dict[Network, dict[int, float]]:
 def _factor(key: str, networks: Sequence[Network]) -> _Factor:
     # Only a stack has a depth.
     values: list[Any] = [
-        getattr(each, key) if key != "depth" or ARCHITECTURES[each.architecture].stacked else None for each in networks
+        getattr(each, key) if key != "depth" or is_stacked(each.architecture) else None for each in networks
     ]
     distinct = sorted(set(values) - {None})
     count = len(distinct) if len(distinct) <= _MOST_LEVELS or isinstance(SETTINGS[key], Names) else _BINS

@@ -50,7 +50,7 @@ def repeat_commands(results: Results) -> list[str]:
         elif "--space" in words:
             words = _with(words, "--space", file := f"{name}-{number}.toml")
             yield _written(file, _as_toml(plan.space))
-        ahead = ("--ahead", str(plan.ahead)) if plan.sampler == "tpe" else ()
+        ahead = ("--ahead", str(plan.ahead)) if plan.sampler_learns else ()
         yield command(results, *words, "--trials", str(trials), *ahead)
 
     for number, each in enumerate(summary.earlier_searches, 1):

@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 
 from lstmsweep.objectives import BEST_CONFIG, ENSEMBLE, NO_REGRESSORS, RECOMMENDED
-from lstmsweep.search_spaces import ARCHITECTURES, REPORTED_METRICS
+from lstmsweep.search_spaces import REPORTED_METRICS, architectures_among
 
 _METHODS = {
     RECOMMENDED: "the forecast to use, chosen before the test",
     ENSEMBLE: "the LSTM, as the median forecast of the best networks",
     BEST_CONFIG: "the best single way to build and train the network",
     NO_REGRESSORS: "best_config without the regressors",
-    **dict.fromkeys(ARCHITECTURES, "an architecture, at the other settings of best_config"),
     "naive": "the last value, repeated",
     "seasonal_naive": "the last season, repeated",
     "seasonal_mean": "the average of past seasons",
@@ -24,7 +23,9 @@ _METHODS = {
     "imapa": "smoothing for demand that is often zero",
     "zero": "a forecast of nothing",
     "linear": "a regression on past values and the regressors",
+    "chronos": "Chronos-2, a large model that was trained on other series",
 }
+_ARCHITECTURE = "an architecture, at the other settings of best_config"
 _METRICS = {
     "smape": "the average error in percent",
     "mase": "the average error, where 1 is that of repeating the last season in the past",
@@ -40,7 +41,9 @@ _METRICS = {
 
 def meanings(methods: Iterable[str] = (), metrics: Iterable[str] = ()) -> dict[str, str]:
     """By the name that a reader sees."""
-    known = {name: _METHODS[name] for name in methods if name in _METHODS}
+    methods = list(methods)
+    every = _METHODS | dict.fromkeys(architectures_among(methods), _ARCHITECTURE)
+    known = {name: every[name] for name in methods if name in every}
     return known | {REPORTED_METRICS[name].label: _METRICS[name] for name in metrics if name in _METRICS}
 
 

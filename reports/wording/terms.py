@@ -1,7 +1,7 @@
 """The words that every part of a report uses for the same thing."""
 
 from lstmsweep.objectives import ALL, BEST_CONFIG, ENSEMBLE, ERROR_RATE, RECOMMENDED, Comparison
-from lstmsweep.search_spaces import ARCHITECTURES, METRICS
+from lstmsweep.search_spaces import METRICS, architectures_among
 from lstmsweep.storage import Results, Summary
 
 from .text import counted, natural, number
@@ -36,7 +36,7 @@ def largest_note(shown: int, summary: Summary) -> str:
 
 
 def architectures_tested(summary: Summary) -> list[str]:
-    return [name for name in ARCHITECTURES if summary.test and name in summary.test.scores]
+    return architectures_among(summary.test.scores if summary.test else ())
 
 
 def difference(comparison: Comparison) -> str:

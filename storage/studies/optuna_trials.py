@@ -8,7 +8,7 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution, Floa
 from optuna.trial import FrozenTrial, TrialState
 
 from lstmsweep.objectives import ALL, BEST_CONFIG, Selection, Trial
-from lstmsweep.search_spaces import ARCHITECTURES, SETTINGS, Names, Space, Value
+from lstmsweep.search_spaces import SETTINGS, Names, Space, Value, is_stacked
 
 Distributions: TypeAlias = dict[str, BaseDistribution]
 
@@ -82,7 +82,7 @@ def _details(trial: Trial) -> dict[str, Value]:
 
 
 def _settings(trial: Trial) -> dict[str, Value]:
-    stacked = ARCHITECTURES[trial.config.network.architecture].stacked
+    stacked = is_stacked(trial.config.network.architecture)
     return {key: value for key, value in trial.config.settings.items() if key != "depth" or stacked}
 
 

@@ -1,9 +1,12 @@
 """The contents of `summary.json`."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
 
-from lstmsweep.objectives import Calendar, Evaluation, Selection, StudyProtocol, Trial
+from pydantic import Field
+
+from lstmsweep.objectives import Calendar, Evaluation, Externals, Selection, StudyProtocol, Trial
 from lstmsweep.search_spaces import Space
 
 
@@ -33,6 +36,7 @@ class Plan:
 
     space: Space
     sampler: str
+    """Either "tpe", "random" or "grid"; or the class of the user's own sampler."""
     trials: int
     ahead: int
     baselines: tuple[str, ...]
@@ -41,6 +45,14 @@ class Plan:
     """How many to select on, as far as the history allows."""
     timeout: float | None = None
     """The seconds after which the search ends, with the trials that it has."""
+    externals: Externals = field(default_factory=Externals)
+    own_sampler: Annotated[Callable[[int], Any] | None, Field(exclude=True)] = field(default=None, compare=False)
+    """A function from a seed to an Optuna sampler. It is never stored, so only the call that gave it has it."""
+
+    @property
+    def sampler_learns(self) -> bool:
+        """Whether its proposals depend on earlier results, and so on `ahead`."""
+        return self.sampler not in ("random", "grid")
 
 
 @dataclass(frozen=True)

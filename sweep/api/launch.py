@@ -31,6 +31,7 @@ def run(data: Source, *, dir: str | Path = DEFAULT_DIRECTORY, quiet: bool = Fals
         dir: The folder that holds the studies.
         quiet: Whether to hide the progress, which goes to standard error.
         **options: Those of `lstmsweep run`, with `_` for `-`. A list can be a Python list, and `space` a dict.
+            `sampler` can be a function from a seed to an Optuna sampler.
 
     Raises:
         InputError: The data or an option is wrong.

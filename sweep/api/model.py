@@ -1,6 +1,7 @@
 """A saved model, which forecasts without its study."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,7 +11,6 @@ from lstmsweep import reports, storage
 from lstmsweep.objectives import (
     DEFAULT_LEVELS,
     ENSEMBLE,
-    BaselineMethod,
     Blend,
     FittedNetwork,
     Method,
@@ -18,6 +18,7 @@ from lstmsweep.objectives import (
     PredictJob,
     SavedNetworks,
     Task,
+    baseline_method,
 )
 from lstmsweep.search_spaces import InputError, Numbers, comma_list
 from lstmsweep.storage import Manifest, Reading
@@ -95,6 +96,7 @@ class Model:
         future: "Source | None" = None,
         out: str | Path | None = None,
         plot: str | Path | None = None,
+        chronos_folder: str | Path | None = None,
         jobs: int | None = None,
         quiet: bool = False,
         **options: Any,
@@ -108,6 +110,7 @@ class Model:
             future: The known regressors' values over the horizon, if the model was trained with any.
             out: A file to write the forecasts to.
             plot: An `.html` file to draw them in.
+            chronos_folder: Where the weights of Chronos-2 are on this machine, if the model blends it in.
             jobs: How many worker processes to use. The default is every core.
             quiet: Whether to hide the progress.
             **options: The options of `run` that say how to read the data and what to keep, such as `value_column`.
@@ -135,7 +138,10 @@ class Model:
             progress.say(line)
 
         block = source.block
-        task = Task("forecast", block, manifest.protocol)
+        externals = manifest.externals
+        if externals.chronos:
+            externals = replace(externals, chronos=externals.chronos.at(chronos_folder))
+        task = Task("forecast", block, manifest.protocol, externals)
         networks = Networks(ENSEMBLE, manifest.members) if refit else self._saved_networks(task)
         weights = {ENSEMBLE: manifest.networks_weight} | manifest.baseline_weights
         blend = Blend.of("forecast", networks if manifest.members else None, weights)
@@ -144,7 +150,7 @@ class Model:
         with self._workers.lent(jobs) as workers:
             contest = Contest(Runner(task, workers, progress), [blend]).run("training" if refit else "forecasting")
         for name in manifest.baseline_weights:
-            if count := contest.forecast(BaselineMethod(name)).fallbacks:
+            if count := contest.forecast(baseline_method(name)).fallbacks:
                 progress.say(f"{name} could not be fitted to {count:,} series, where a naive forecast stands in for it")
 
         forecast = manifest.calibration.with_intervals(block, contest.forecast(blend), levels)

@@ -156,12 +156,23 @@ def forecast(
     refit: Annotated[bool, typer.Option("--refit", help="First train the same choice on DATA.")] = False,
     future: Annotated[Path | None, typer.Option(help="The regressors' values over the horizon.")] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Draw the forecasts here.")] = None,
+    chronos_folder: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where the weights of Chronos-2 are, if the model uses it.")
+    ] = None,
     jobs: Jobs = None,
     **options: Any,
 ) -> None:
     """Forecast past the end of DATA with a saved model."""
     table = lstmsweep.load_model(model).forecast(
-        data, level=level, refit=refit, future=future, out=out, plot=plot, jobs=jobs, **options
+        data,
+        level=level,
+        refit=refit,
+        future=future,
+        out=out,
+        plot=plot,
+        chronos_folder=chronos_folder,
+        jobs=jobs,
+        **options,
     )
     print(reports.printable(f"Wrote {len(table):,} forecasts of {table['unique_id'].nunique():,} series to {out}."))
 

@@ -47,7 +47,11 @@ class ClusterWorkers:
             if task is not self._task:
                 # A result of its own, not scattered data: Dask copies it to each worker once, and remakes it if lost.
                 self._task, self._remote_task = task, self._client.submit(_held, task, pure=False)
-            future = self._executor.submit(_perform, job, self._remote_task, RECIPE)
+            executor = self._executor
+            if job.alone:  # They all go to one worker while it lives, so that only one holds their model.
+                first = sorted(self._client.nthreads())[:1] or None
+                executor = self._client.get_executor(pure=False, workers=first, allow_other_workers=bool(first))
+            future = executor.submit(_perform, job, self._remote_task, RECIPE)
         self._futures = [*(each for each in self._futures if not each.done()), future]
         return typing.cast(Future[Arrays], future)
 

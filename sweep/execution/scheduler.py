@@ -11,9 +11,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from lstmsweep.objectives import Arrays, BaselineJob, BaselineMethod, Job, Task
+from lstmsweep.objectives import Arrays, BaselineJob, Job, Task, baseline_method
 from lstmsweep.reports import Progress
-from lstmsweep.search_spaces import StudyError
+from lstmsweep.search_spaces import InputError, StudyError
 from lstmsweep.storage import JobCache
 
 from ..options import JOBS
@@ -117,6 +117,8 @@ class Runner:
         job, attempt = self._running.pop(future)
         try:
             result = future.result()
+        except InputError:
+            raise
         except Exception as error:
             if attempt < _ATTEMPTS:
                 self._running[self.workers.submit(self.task, job)] = job, attempt + 1
@@ -134,26 +136,33 @@ class Runner:
                 raise StudyError(f"Cannot store a result: {error.strerror or error}. {_HOW_TO_GO_ON}") from error
 
     def _key(self, job: Job) -> str:
-        return f"{self.task.name} {job!r}"
+        return f"{self.task.name} {job.key(self.task)}"
 
 
 def finish_together(stage: str, work: Sequence[tuple[Runner, Sequence[Job]]]) -> None:
-    """Run the jobs of several tasks as one stage, so that no worker waits for a task to end."""
+    """Run the jobs of several tasks as one stage, so that no worker waits for a task to end.
+
+    Those that must run alone come last, one at a time.
+    """
     pairs = [(runner, job) for runner, jobs in work for job in dict.fromkeys(jobs)]
+    pairs.sort(key=lambda pair: bool(pair[1].alone))
     for runner, job in pairs:
-        runner.start(job)
+        if not job.alone:
+            runner.start(job)
     shares = zip(pairs, trainings([job for _, job in pairs]), strict=True)
     left = [0.0 if runner.has(job) else share for (runner, job), share in shares]
     with work[0][0].progress.stage(stage, len(pairs), work=left) as advance:
         for runner, job in pairs:
+            if job.alone:
+                runner.start(job)
             runner.outcome(job)
-            advance()
+            advance(job.alone or "")
 
 
 def trainings(jobs: Sequence[Job]) -> list[float]:
     """Each job's work, where training a network is 1. A baseline's jobs share its work, and a simple one has none."""
     parts = Counter(job.name for job in jobs if isinstance(job, BaselineJob))
-    shares = {name: BaselineMethod(name).rolls * _TRAININGS_PER_FITTED_BASELINE / parts[name] for name in parts}
+    shares = {name: baseline_method(name).rolls * _TRAININGS_PER_FITTED_BASELINE / parts[name] for name in parts}
     return [shares[job.name] if isinstance(job, BaselineJob) else 1.0 for job in jobs]
 
 

@@ -17,10 +17,12 @@ from lstmsweep.objectives import Arrays, Job, Task
 _task: Task | None = None
 
 
-def start(coordinator: int) -> None:
+def start(coordinator: int, trains: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The coordinator decides what Ctrl-C stops.
     warnings.simplefilter("ignore")
     threading.Thread(target=_exit_with, args=(coordinator,), daemon=True).start()
+    if not trains:
+        return
     gc.disable()  # Modules are never garbage, and looking through them again and again slows the start.
     # Keras would spend a third of the start on SciPy's signal processing, for its audio reader. It can do without.
     sys.modules["scipy.signal"] = None  # type: ignore[assignment]

@@ -7,6 +7,7 @@ import numpy as np
 
 from lstmsweep.objectives import (
     BASELINES,
+    CHRONOS,
     ENSEMBLE,
     RECIPE,
     Block,
@@ -49,7 +50,7 @@ def export_model(
     refuse_own_file(path)
     refuse_foreign(path)
     config = _asked_for(results, trial, category)
-    task = Task("export", future_block(panel, protocol), protocol)
+    task = Task("export", future_block(panel, protocol), protocol, results.summary.requested.plan.externals)
     with started_workers(jobs) as workers:
         choice = _single(results, config, workers, progress) if config else _recommended(results)
         runner = Runner(task, workers, progress)
@@ -76,6 +77,7 @@ def export_model(
         encoding=task.encoding,
         keys=tuple(task.groups),
         categories=dict(zip(panel.ids, panel.categories, strict=True)) if by_category else {},
+        externals=task.externals.used_by([each.config.network for each in choice.members], CHRONOS in choice.weights),
         versions=library_versions(),
         reading=reading,
         layouts=tuple(task.layout(member.config.network) for member in choice.members),
@@ -112,7 +114,7 @@ def _single(results: Results, config: Config, workers: Workers, progress: Progre
     protocol = results.summary.protocol
 
     def runner(name: str, block: Block) -> Runner:
-        return Runner(Task(name, block, protocol), workers, progress)
+        return Runner(Task(name, block, protocol, results.summary.requested.plan.externals), workers, progress)
 
     networks = Networks(ENSEMBLE, fresh_members(config, protocol.seed))
     blocks = fold_blocks(results.split, protocol, results.summary.plan.folds)

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
-from lstmsweep.objectives import RECIPE, Panel, Split
+from lstmsweep.objectives import CHRONOS, RECIPE, Panel, Split, refuse_too_wide
 from lstmsweep.search_spaces import InputError, flag
 from lstmsweep.storage import Dataset, EarlierSearch, Extension, Plan, Results, StudyFolder, Summary
 
-from ..options import BudgetOptions, RunOptions
+from ..options import SAMPLERS, BudgetOptions, RunOptions
 from .configs import ConfigFile
+from .externals import refuse_changed, with_externals
 from .plan import budgeted, new_plan
 from .prepare import prepare
 from .search import wants_trials
@@ -39,6 +40,10 @@ def new_request(folder: StudyFolder, dataset: Dataset, source: str, options: Run
     prepared = prepare(dataset, RunOptions.of(config_file.protocol | options.given()) if config_file else options)
     configs = config_file.configs(prepared.protocol.metric) if config_file else []
     plan = new_plan(prepared.split.validation.training, prepared.protocol, options, configs)
+    if CHRONOS in plan.baselines:
+        refuse_too_wide(dataset.panel, prepared.protocol.horizon)
+    if is_new := not folder.is_study:  # A mistake is found before there is a folder to leave behind.
+        plan = with_externals(plan, options, None)
     data = prepared.described(source)
     command = ("lstmsweep", "run", source, *options.words(without=BudgetOptions.declared()))
     summary = Summary(folder.name, RECIPE, data, prepared.protocol, plan, command, library_versions())
@@ -51,6 +56,8 @@ def new_request(folder: StudyFolder, dataset: Dataset, source: str, options: Run
         earlier = stored.summary.requested.plan
         plan = replace(plan, folds=options.folds or earlier.folds)
         _refuse_mixing(folder, stored.summary.identity, summary.identity)
+        plan = plan if is_new else with_externals(plan, options, earlier)
+        refuse_changed(stored, plan.externals)
         stored = Results(folder, replace(stored.summary, data=data), stored.trials)
     return Request(stored, _replanned(stored, budgeted(plan, earlier, options), command), prepared.split, dataset.panel)
 
@@ -64,7 +71,14 @@ def stored_request(folder: StudyFolder, options: BudgetOptions, locks: ExitStack
     plan = budgeted(earlier.plan, earlier.plan, options)
     if options.trials or options.timeout is not None:  # A new total comes with its own time limit, or with none.
         plan = replace(plan, timeout=options.timeout)
-    return Request(stored, _replanned(stored, plan, earlier.command), stored.split)
+    summary = _replanned(stored, plan, earlier.command)
+    tried = sum(trial.config in plan.space for trial in stored.trials)
+    if plan.sampler not in SAMPLERS and not summary.searched and tried < plan.trials:
+        raise InputError(
+            f'The study "{summary.name}" draws its trials with your own {plan.sampler}, which cannot be stored. To go '
+            "on, call lstmsweep.run again with the same sampler=."
+        )
+    return Request(stored, summary, stored.split)
 
 
 def library_versions() -> dict[str, str]:

@@ -6,7 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from lstmsweep.objectives import BASELINES, DEFAULT_FOLDS, Panel, StudyProtocol, default_baselines, short_season
+from lstmsweep.objectives import (
+    BASELINES,
+    CHRONOS,
+    DEFAULT_FOLDS,
+    Panel,
+    StudyProtocol,
+    default_baselines,
+    short_season,
+)
 from lstmsweep.search_spaces import (
     DEFAULT_TRIALS,
     SCOPES,
@@ -15,12 +23,14 @@ from lstmsweep.search_spaces import (
     Space,
     default_space,
     flag,
+    is_own_encoder,
     one_of,
     overridden,
 )
 from lstmsweep.storage import Plan, read_space_file
 
 from ..options import MOST_TRIALS, BudgetOptions, RunOptions
+from .own_sampler import made_sampler
 
 _SPACE_OPTIONS = ("architecture", "units", "window", "epochs")
 _DEFAULT_AHEAD = 4
@@ -33,17 +43,23 @@ With more, few of the 18 default trials would be informed by any result.
 def new_plan(training: Panel, protocol: StudyProtocol, options: RunOptions, configs: list[Config]) -> Plan:
     """The plan with its default budget. `training` has the validation and test blocks cut off."""
     if configs:
-        if clash := next((key for key in (*_SPACE_OPTIONS, "space", "sampler") if getattr(options, key)), None):
+        # With a user's own encoder in the file, --architecture is how they allow its module to be imported.
+        own = any(is_own_encoder(config.network.architecture) for config in configs)
+        clashing = [key for key in (*_SPACE_OPTIONS, "space", "sampler") if not (own and key == "architecture")]
+        if clash := next((key for key in clashing if getattr(options, key)), None):
             raise InputError(f"--config lists exactly the configs to score, so it cannot go with {flag(clash)}.")
         space, sampler = Space.exactly(configs), "grid"
     else:
-        sampler = options.sampler or "tpe"
+        given = options.sampler or "tpe"
+        sampler = given if isinstance(given, str) else type(made_sampler(given, protocol.seed)).__name__
         space = _space(training, protocol, options, grid=sampler == "grid")
     if sampler == "grid" and space.config_count > MOST_TRIALS and not options.trials:
         raise InputError(
             f"The grid has {space.config_count:,} configs; the limit is {MOST_TRIALS:,}. Use --sampler tpe."
         )
     added = {one_of(BASELINES, name, "baseline") for name in options.baselines}
+    if options.chronos_folder and CHRONOS not in added:
+        raise InputError("--chronos-folder says where the weights of chronos are, so it needs --baselines chronos.")
     chosen = added.union(default_baselines(training))
     return Plan(
         space=space,
@@ -54,6 +70,7 @@ def new_plan(training: Panel, protocol: StudyProtocol, options: RunOptions, conf
         search_only=options.search_only,
         folds=options.folds or DEFAULT_FOLDS,
         timeout=options.timeout,
+        own_sampler=options.sampler if callable(options.sampler) else None,
     )
 
 

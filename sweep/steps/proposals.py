@@ -10,29 +10,37 @@ from optuna.trial import FrozenTrial, TrialState
 
 from lstmsweep.objectives import Trial
 from lstmsweep.search_spaces import Network, Space, Value, derived_seed
-from lstmsweep.storage import quiet_optuna
+from lstmsweep.storage import Plan, quiet_optuna
+
+from .own_sampler import OwnSampler
 
 _RANDOM_START = 6
 _BEST_SHOWN, _LATEST_SHOWN = 20, 40
 _RANDOM_RETRIES = 50
 
 
-def propose(
-    space: Space, sampler: str, seed: int, position: int, known: Sequence[Trial], taken: Collection[Network]
-) -> Network | None:
-    """The network at this position in the study, given the `known` results. None once all are `taken`."""
-    seed, architectures = derived_seed(seed, "proposal", position), space.values["architecture"]
-    # The architectures take turns, so that each gets a fair share of the trials.
-    for turn in range(len(architectures)):
-        architecture = architectures[(position + turn) % len(architectures)]
-        candidates = itertools.chain(
-            [_sampled(space, architecture, sampler, seed, known)],
-            _at_random(space, architecture, seed),
-            space.networks(architecture),
-        )
-        if network := next((each for each in candidates if each not in taken), None):
-            return network
-    return None
+class Proposer:
+    def __init__(self, plan: Plan, seed: int) -> None:
+        self._plan, self._seed = plan, seed
+        self._own = OwnSampler(plan.own_sampler, seed, plan.space, plan.ahead) if plan.own_sampler else None
+
+    def propose(self, position: int, known: Sequence[Trial], taken: Collection[Network]) -> Network | None:
+        """The network at this position in the study, given the `known` results. None once all are `taken`."""
+        if self._own and (drawn := self._own.draw(position, known)) not in taken:
+            return drawn
+        space, seed = self._plan.space, derived_seed(self._seed, "proposal", position)
+        architectures = space.values["architecture"]
+        # The architectures take turns, so that each gets a fair share of the trials.
+        for turn in range(len(architectures)):
+            architecture = architectures[(position + turn) % len(architectures)]
+            candidates = itertools.chain(
+                [_sampled(space, architecture, self._plan.sampler, seed, known)],
+                _at_random(space, architecture, seed),
+                space.networks(architecture),
+            )
+            if network := next((each for each in candidates if each not in taken), None):
+                return network
+        return None
 
 
 def _sampled(space: Space, architecture: str, sampler: str, seed: int, known: Sequence[Trial]) -> Network:

@@ -11,7 +11,7 @@ from lstmsweep.search_spaces import METRICS, Config, Network, StudyError
 from lstmsweep.storage import Plan
 
 from ..execution.scheduler import Failure, Runner
-from .proposals import propose
+from .proposals import Proposer
 
 _HOPELESS_AFTER = 4
 """The search gives up once this many networks have failed, if none has been scored."""
@@ -36,7 +36,7 @@ def search(
     protocol, trials = runner.task.protocol, list(stored)
     counted = [trial for trial in stored if trial.config in plan.space]
     orders = _orders(plan, protocol.seed, counted)
-    ahead = plan.ahead if plan.sampler == "tpe" else _QUEUED_PER_WORKER * runner.workers.size
+    ahead = plan.ahead if plan.sampler_learns else _QUEUED_PER_WORKER * runner.workers.size
     best = min((trial.score for trial in counted if trial.score is not None), default=None)
     waiting: deque[_Order] = deque()
 
@@ -107,8 +107,9 @@ def _sampled(plan: Plan, seed: int, counted: list[Trial]) -> Iterator[_Order]:
         offered.setdefault(trial.config.network, set()).update(trial.curves)
     # A network is worth another run if the space has since gained epochs values.
     taken = {network for network, seen in offered.items() if seen >= set(epochs)}
+    proposer = Proposer(plan, seed)
     for position in range(len(counted), plan.trials):
-        network = propose(plan.space, plan.sampler, seed, position, counted[: max(0, position - plan.ahead + 1)], taken)
+        network = proposer.propose(position, counted[: max(0, position - plan.ahead + 1)], taken)
         if network is None:
             return
         taken.add(network)

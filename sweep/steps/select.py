@@ -11,7 +11,6 @@ from lstmsweep.objectives import (
     DEFAULT_LEVELS,
     ENSEMBLE,
     RECOMMENDED,
-    BaselineMethod,
     Block,
     Calibration,
     CategoryWinner,
@@ -27,6 +26,7 @@ from lstmsweep.objectives import (
     Selection,
     StudyProtocol,
     Trial,
+    baseline_method,
     blend_weights,
     compare,
     dominant_series,
@@ -63,7 +63,7 @@ def select(
         entry: Networks(f"trial_{entry.trial}", fresh_members(entry.config, protocol.seed))
         for entry in (*leaders, *winners.values())
     }
-    baselines = [BaselineMethod(name) for name in plan.baselines]
+    baselines = [baseline_method(name) for name in plan.baselines]
     contest = FoldContest(blocks, runner, [*retrained.values(), *baselines]).run("finalists and baselines")
 
     folds = Validated(metric, blocks, Points.of(*blocks), {})

@@ -6,7 +6,6 @@ from lstmsweep.objectives import (
     ENSEMBLE,
     NO_REGRESSORS,
     RECOMMENDED,
-    BaselineMethod,
     Blend,
     Evaluation,
     Floats,
@@ -15,6 +14,7 @@ from lstmsweep.objectives import (
     Networks,
     Pair,
     Selection,
+    baseline_method,
     evaluate,
 )
 from lstmsweep.search_spaces import Config
@@ -37,7 +37,7 @@ def final_test(
         for name, network in siblings(best.config.network, plan.space).items()
     ]
     without = [Networks(NO_REGRESSORS, best.members, regressors=False)] if block.panel.regressors else []
-    methods = [*chosen, *architectures, *without, *map(BaselineMethod, plan.baselines)]
+    methods = [*chosen, *architectures, *without, *map(baseline_method, plan.baselines)]
     # Networks go first, since their jobs are the longest.
     contest = Contest(runner, sorted(methods, key=lambda each: not isinstance(each, Networks))).run("test")
 

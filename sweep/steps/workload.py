@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from lstmsweep.objectives import (
-    BaselineMethod,
     Block,
     Entry,
     Job,
@@ -11,6 +10,7 @@ from lstmsweep.objectives import (
     Networks,
     Split,
     StudyProtocol,
+    baseline_method,
     fold_blocks,
     fresh_members,
     shortlist,
@@ -41,7 +41,7 @@ def planned_work(split: Split, protocol: StudyProtocol, plan: Plan) -> dict[str,
     best, finalists = board[0].config, [retrained(entry.config) for entry in shortlist(board)]
     rebuilt = [retrained(Config(each, best.epochs)) for each in siblings(best.network, plan.space).values()]
     without = [retrained(best, regressors=False)] if test.panel.regressors else []
-    baselines = [BaselineMethod(name) for name in plan.baselines]
+    baselines = [baseline_method(name) for name in plan.baselines]
     on_folds = [
         job
         for fold, block in enumerate(folds)

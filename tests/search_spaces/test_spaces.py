@@ -73,7 +73,8 @@ def test_a_config_survives_its_settings():
     ("overrides", "message"),
     [
         ({"unit": 8}, "not a valid setting. Choose from: architecture, units, window"),
-        ({"architecture": "gru"}, "Choose from: single, stacked, bidirectional"),
+        ({"architecture": "rnn"}, "Choose from: single, stacked, bidirectional, gru, module:function"),
+        ({"architecture": "mine.py:conv"}, 'not its file: "mine:conv"'),
         ({"units": "8,x"}, '"x" is not valid for units'),
         ({"units": 8.5}, "a whole number"),
         ({"units": 10**6}, "from 1 to 1,024"),

@@ -74,10 +74,14 @@ def test_a_study_of_format_1_takes_its_trials_from_the_database_under_any_name(o
 
 def test_a_note_of_format_1_keeps_the_users_text_and_not_the_old_verdict(old):
     view = optuna.load_study(study_name="sales", storage=f"sqlite:///{old}/studies/studies.db")
-    save_note(view, f"Ask Finance.\n{get_note(view)}\n\n- The north shop was closed.")
+    verdict = get_note(view)
+    save_note(view, f"Ask Finance.\n{verdict}\n\n- The north shop was closed.")
     note = get_note(lstmsweep.load_study("sales", dir=old / "studies").optuna_study)
     assert note.endswith("\n\nAsk Finance.\n\n\n- The north shop was closed.")
-    assert note.count("## ") == 2
+    headings = [line for line in note.splitlines() if line.startswith("## ")]
+    assert headings
+    assert len(headings) == len(set(headings))
+    assert max(verdict.splitlines(), key=len) not in note
 
 
 @pytest.mark.parametrize("beside", ["no database", "another study of the same name, data and protocol"])

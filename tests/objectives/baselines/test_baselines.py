@@ -52,7 +52,7 @@ def test_the_quicker_ets_fits_and_rolls_exactly_as_statsforecast_does():
         np.testing.assert_array_equal(ours.forward(row, 4)["mean"], theirs.forward(row, 4)["mean"])
 
 
-@pytest.mark.parametrize("name", BASELINES)
+@pytest.mark.parametrize("name", [name for name, each in BASELINES.items() if each.forecast])
 def test_no_baseline_sees_past_its_origin(name):
     rows = quarters(2, 32)
     rows[0, 25] = np.nan  # A gap must be filled from before it.

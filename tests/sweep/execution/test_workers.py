@@ -11,8 +11,9 @@ import numpy as np
 import psutil
 from planted import panel_of, quarters, split_of
 
-from lstmsweep.execution.scheduler import started_workers
+from lstmsweep.execution.scheduler import Runner, started_workers
 from lstmsweep.objectives import Job, StudyProtocol, Task
+from lstmsweep.reports import Progress
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
@@ -49,3 +50,33 @@ def test_a_large_task_gets_a_worker_replaced_once_and_not_after_every_job():
     first, second = processes[0], processes[-1]
     assert first != second
     assert processes == [first, first, second, second, second]
+
+
+@dataclass(frozen=True)
+class Counting(Job):
+    """Says which workers there are while it runs."""
+
+    number: int
+    large: bool
+
+    @property
+    def alone(self):
+        return "large" if self.large else None
+
+    def perform(self, task):
+        siblings = psutil.Process().parent().children()
+        return {"workers": np.array([each.pid for each in siblings if "LokyProcess" in " ".join(each.cmdline())])}
+
+
+def test_jobs_that_must_run_alone_share_one_process_with_no_other_beside_it():
+    task = Task("test", split_of(panel_of(quarters(), 4), 4, 4).test, StudyProtocol(4, "4", "4"))
+    jobs = [Counting(number, large=number % 2 == 0) for number in range(6)]
+    with started_workers(2) as workers:
+        runner = Runner(task, workers, Progress(quiet=True))
+        runner.finish("stage", jobs)
+        large, small = (
+            {pid for job in some for pid in runner.result(job)["workers"]} for some in (jobs[::2], jobs[1::2])
+        )
+    assert len(large) == 1
+    assert small
+    assert not large & small
