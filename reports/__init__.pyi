@@ -17,6 +17,7 @@ from .render.printouts import print_suite as print_suite
 from .render.printouts import print_suite_summary as print_suite_summary
 from .render.printouts import print_summary as print_summary
 from .render.progress import Progress as Progress
+from .render.time_left import Work as Work
 from .tables.comparing import Compared as Compared
 from .tables.comparing import Miss as Miss
 from .tables.comparing import Scored as Scored

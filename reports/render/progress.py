@@ -13,7 +13,7 @@ from rich.console import Console
 from lstmsweep.search_spaces import METRICS
 
 from ..wording.text import printable, set_aside_lines
-from .time_left import TimeLeft
+from .time_left import TimeLeft, Work
 
 if TYPE_CHECKING:
     from lstmsweep.storage import Summary
@@ -30,7 +30,7 @@ class Progress:
         self._console = Console(stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False)
         self._left = TimeLeft()
 
-    def expect(self, stages: Mapping[str, float]) -> None:
+    def expect(self, stages: Mapping[str, Sequence[Work]]) -> None:
         """The work of the stages to come, by label and in order. The time left then includes them."""
         self._left = TimeLeft(stages)
 
@@ -51,14 +51,14 @@ class Progress:
 
     @contextmanager
     def stage(
-        self, label: str, total: int, done: int = 0, work: Sequence[float] = (), deadline: float | None = None
+        self, label: str, total: int, done: int = 0, work: Sequence[Work] = (), deadline: float | None = None
     ) -> Iterator[Advance]:
         """Yields a function to call after each of the stage's `total` steps.
 
-        `work` is that of each step, and by default 1. The stage ends by the `deadline` of `time.monotonic()`.
+        `work` is that of each step, by default one training. The stage ends by the `deadline` of `time.monotonic()`.
         """
-        work = work or [1.0] * total
-        self._left.begin(label, sum(work[done:]))
+        work = work or [Work()] * total
+        self._left.begin(label, work[done:])
         columns = (
             bars.TextColumn(label),
             bars.BarColumn(24),
@@ -72,7 +72,7 @@ class Progress:
         def advance(note: str = "") -> None:
             nonlocal done, last_step, last_line
             now = time.monotonic()
-            self._left.record(sum(work[done : done + 1]), now - last_step)
+            self._left.record(work[done] if done < total else Work(0), now - last_step)
             done, last_step = done + 1, now
             parts = [note, f"took {_clock(now - started)}" if done >= total else ""]
             left = self._left.seconds(None if deadline is None else deadline - now)
@@ -83,7 +83,7 @@ class Progress:
             bar.update(task, completed=done, description=status)
             if bar.disable and (done == total or now - last_line >= _SECONDS_BETWEEN_LINES):
                 last_line = now
-                self.say(f"{label} {done}/{total}: {status}")
+                self.say(f"{label} {done}/{total}{status and ': '}{status}")
 
         with nullcontext() if bar.disable else bar:
             yield advance

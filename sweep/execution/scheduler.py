@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from lstmsweep.objectives import Arrays, BaselineJob, Job, Task, baseline_method
-from lstmsweep.reports import Progress
+from lstmsweep.reports import Progress, Work
 from lstmsweep.search_spaces import InputError, StudyError
 from lstmsweep.storage import JobCache
 
@@ -149,8 +149,8 @@ def finish_together(stage: str, work: Sequence[tuple[Runner, Sequence[Job]]]) ->
     for runner, job in pairs:
         if not job.alone:
             runner.start(job)
-    shares = zip(pairs, trainings([job for _, job in pairs]), strict=True)
-    left = [0.0 if runner.has(job) else share for (runner, job), share in shares]
+    shares = zip(pairs, work_of([job for _, job in pairs]), strict=True)
+    left = [Work(0) if runner.has(job) else share for (runner, job), share in shares]
     with work[0][0].progress.stage(stage, len(pairs), work=left) as advance:
         for runner, job in pairs:
             if job.alone:
@@ -159,11 +159,11 @@ def finish_together(stage: str, work: Sequence[tuple[Runner, Sequence[Job]]]) ->
             advance(job.alone or "")
 
 
-def trainings(jobs: Sequence[Job]) -> list[float]:
-    """Each job's work, where training a network is 1. A baseline's jobs share its work, and a simple one has none."""
+def work_of(jobs: Sequence[Job]) -> list[Work]:
+    """Each job's work. A baseline's jobs share its work, and a simple one has none."""
     parts = Counter(job.name for job in jobs if isinstance(job, BaselineJob))
     shares = {name: baseline_method(name).rolls * _TRAININGS_PER_FITTED_BASELINE / parts[name] for name in parts}
-    return [shares[job.name] if isinstance(job, BaselineJob) else 1.0 for job in jobs]
+    return [Work(shares[job.name], job.name) if isinstance(job, BaselineJob) else Work() for job in jobs]
 
 
 def _lacked_memory(error: Exception) -> bool:

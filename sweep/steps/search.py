@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from lstmsweep.objectives import Arrays, Cost, Scores, SearchJob, Trial
+from lstmsweep.reports import Work
 from lstmsweep.search_spaces import METRICS, Config, Network, StudyError
 from lstmsweep.storage import Plan
 
@@ -42,7 +43,7 @@ def search(
 
     size = plan.space.config_count if plan.sampler == "grid" else plan.space.network_count
     total = max(min(plan.trials, size), len(counted))
-    work = [1 / len(plan.space.values["epochs"]) if plan.sampler == "grid" else 1.0] * total
+    work = [Work(1 / len(plan.space.values["epochs"]) if plan.sampler == "grid" else 1)] * total
 
     with runner.progress.stage("search", total, len(counted), work, deadline) as advance:
         while True:

@@ -15,17 +15,18 @@ from lstmsweep.objectives import (
     fresh_members,
     shortlist,
 )
+from lstmsweep.reports import Work
 from lstmsweep.search_spaces import Config, Network
 from lstmsweep.storage import Plan
 
-from ..execution.scheduler import trainings
+from ..execution.scheduler import work_of
 from .learning_curves import siblings
 
 _MOST_STAND_INS = 100
 
 
-def planned_work(split: Split, protocol: StudyProtocol, plan: Plan) -> dict[str, float]:
-    """In trainings of a network, by stage. The winners are not known yet, so made-up configs stand in for them.
+def planned_work(split: Split, protocol: StudyProtocol, plan: Plan) -> dict[str, list[Work]]:
+    """By stage. The winners are not known yet, so made-up configs stand in for them.
 
     It supposes that every finalist joins the ensemble, and that no category has a winner of its own.
     """
@@ -52,7 +53,7 @@ def planned_work(split: Split, protocol: StudyProtocol, plan: Plan) -> dict[str,
         "learning curves": _jobs([each.in_fold(0) for each in rebuilt], folds[-1]),
         "test": _jobs([*finalists, *rebuilt, *without, *baselines], test),
     }
-    return {stage: sum(trainings(jobs)) for stage, jobs in stages.items()}
+    return {stage: work_of(jobs) for stage, jobs in stages.items()}
 
 
 def _jobs(methods: Iterable[Method], block: Block) -> list[Job]:

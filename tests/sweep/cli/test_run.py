@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import optuna
@@ -77,10 +76,12 @@ def test_progress_tells_the_time_left_from_the_work_that_each_stage_will_have(or
     stages = re.findall(r"^(\D+) (\d+)/\2: .*took [\d:]+(, about [\d:]+ left in all)?$", original[1].stderr, re.M)
     assert [bool(left) for *_, left in stages] == [True] * (len(stages) - 1) + [False]
     results = lstmsweep.load_study("sales").results
-    planned = planned_work(results.split, results.summary.protocol, replace(results.summary.plan, baselines=()))
+    planned = planned_work(results.split, results.summary.protocol, results.summary.plan)
     assert ["search", *planned] == [stage for stage, *_ in stages]
     trained = sum("training_seconds" in np.load(path) for path in results.folder.jobs_folder.iterdir())
-    assert sum(planned.values()) == pytest.approx(trained, rel=0.35)
+    assert sum(each.kind == "networks" for work in planned.values() for each in work) == pytest.approx(
+        trained, rel=0.35
+    )
 
 
 def test_the_cutoffs_are_those_of_the_stored_forecasts(home):
