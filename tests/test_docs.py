@@ -51,13 +51,18 @@ def write_files():
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.pretrained] if page.stem == "pretrained" else [])
+        for page in PAGES
+        if BLOCK.search(page.read_text("utf-8"))
+    ],
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_files()
     for language, text in BLOCK.findall(page.read_text("utf-8")):
-        if language == "toml":
+        if re.match(r"# \S+\.(toml|py)\n", text):
             Path(text.split()[1]).write_text(text)
         elif language == "python":
             monkeypatch.setattr(lstmsweep, "run", functools.partial(lstmsweep.run, trials=1, epochs=1, jobs=1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import Any, TypeAlias
 
-from lstmsweep.search_spaces import ARCHITECTURES
+from lstmsweep.search_spaces import ARCHITECTURES, is_own_encoder
 
 from ..wording.text import plotly_text
 
@@ -16,6 +16,7 @@ PAPER, PALE, STRONG = "#ffffff", "#f8f7fc", "#a28fd0"
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Symbols repeat them for print in grey.
 ARCHITECTURE_COLOURS = dict(zip(ARCHITECTURES, cycle(("#0072b2", "#e69f00", "#009e73", "#d55e00"))))
 COLOURS = ARCHITECTURE_COLOURS | {"recommended": "#4b2e83", "ensemble": "#cc79a7", "best_config": "#56b4e9"}
+_OWN_ENCODER = "#a6761d"
 DARK = {INK: "#e6e9ef", MUTED: "#a3adbb", RULE: "#2e3540", PAPER: "#14181f", PALE: "#1d1c2a", STRONG: "#65509e"}
 DARK |= {COLOURS["recommended"]: "#b9a2f0", "#0072b2": "#3d9fdb"}
 """What the page draws in place of a colour, under a dark theme."""
@@ -76,7 +77,7 @@ def rows_axis(labels: Sequence[str]) -> Spec:
 
 
 def colour(method: str) -> str:
-    return COLOURS.get(method, BASELINE)
+    return COLOURS.get(method, _OWN_ENCODER if is_own_encoder(method) else BASELINE)
 
 
 def trace(method: str, x: Iterable[Any], y: Iterable[Any], mode: str = "lines+markers", **others: Any) -> Spec:

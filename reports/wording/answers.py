@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from lstmsweep.objectives import ALL, ENSEMBLE, RECOMMENDED, Evaluation, Selection
+from lstmsweep.search_spaces import ARCHITECTURES
 from lstmsweep.storage import Results
 
 from .commands import next_step
@@ -20,12 +21,12 @@ _SAME = 0.05
 _NO_LEAN = 0.5
 """A bias of fewer percent than this is neither high nor low."""
 _LSTM = {
-    "better": "The LSTM earned its place: alone it did {gap} {baseline}, which is more than luck ({sureness}).",
-    "worse": "The LSTM did not earn its place on test: alone it did {gap} {baseline}, which is more than luck "
+    "better": "The {network} earned its place: alone it did {gap} {baseline}, which is more than luck ({sureness}).",
+    "worse": "The {network} did not earn its place on test: alone it did {gap} {baseline}, which is more than luck "
     "({sureness}).",
-    "tied": "The LSTM has not proved itself: alone it did {gap} {baseline} in this period, but that cannot be told "
-    "from luck ({sureness}).",
-    "too little data": "There is too little data to say whether the LSTM earned its place: alone it did {gap} "
+    "tied": "The {network} has not proved itself: alone it did {gap} {baseline} in this period, but that cannot be "
+    "told from luck ({sureness}).",
+    "too little data": "There is too little data to say whether the {network} earned its place: alone it did {gap} "
     "{baseline} ({sureness}).",
 }
 _UNTESTED = {
@@ -101,13 +102,20 @@ def _better_on_test(test: Evaluation, chosen: str, baselines: tuple[str, ...]) -
     return [name for name in rivals if scores[name] < ours and _differs(ours - scores[name], scores[name])]
 
 
+def _network(selection: Selection) -> str:
+    """What to call the ensemble: "LSTM" or "GRU" if all its members are, and otherwise "network"."""
+    names = {member.config.network.architecture for member in selection.members}
+    layers = {ARCHITECTURES[name].layer if name in ARCHITECTURES else "network" for name in names}
+    return layers.pop() if len(layers) == 1 else "network"
+
+
 def _what_to_use(selection: Selection, test: Evaluation, winners: list[str], label: str) -> list[str]:
     baseline, shares = selection.best_baseline, selection.weights
-    names = {name: "LSTM" if name == ENSEMBLE else name for name in shares}
+    names = {name: _network(selection) if name == ENSEMBLE else name for name in shares}
     if len(shares) > 1:
         choice = "a blend of " + joined([f"{share:.0%} {names[name]}" for name, share in shares.items()])
     else:
-        choice = "the LSTM" if ENSEMBLE in shares else next(iter(shares))
+        choice = f"the {names[ENSEMBLE]}" if ENSEMBLE in shares else next(iter(shares))
     against = f"{gap(test, RECOMMENDED, baseline)} {baseline}, the best baseline before the test"
     if not winners and set(shares) == {baseline}:
         return [f"Use {choice}, a baseline that did best on earlier data."]
@@ -146,7 +154,9 @@ def _lstm(selection: Selection, test: Evaluation, label: str) -> str:
         sureness = f"with {CONFIDENCE} confidence, between {' and '.join(_amount(end, base) for end in ends)}"
     lead = f"{_amount(difference, base)} than" if _differs(difference, base) else "as well as"
     rival = baseline if base else f"{baseline} in {label}"
-    sentence = _LSTM[comparison.standing].format(gap=lead, baseline=rival, sureness=sureness)
+    sentence = _LSTM[comparison.standing].format(
+        network=_network(selection), gap=lead, baseline=rival, sureness=sureness
+    )
     if comparison.better:
         return sentence if ENSEMBLE in selection.weights else f"{sentence} It was left out for its earlier scores."
     if ENSEMBLE in selection.weights and len(selection.weights) > 1:

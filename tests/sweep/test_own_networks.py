@@ -55,6 +55,7 @@ def test_an_own_encoder_and_a_gru_are_searched_tested_and_reported_like_any_arch
     assert not np.allclose(study.test_forecasts["gru"], study.test_forecasts["mine:mixed"])
     assert "mine:mixed" in study.report().read_text("utf-8")
     assert {trial.params["architecture"] for trial in study.optuna_study.trials} == {"gru", "mine:mixed"}
+    assert "LSTM" not in study.verdict
     assert "mine" not in sys.modules
 
 
