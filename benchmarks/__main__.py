@@ -10,6 +10,7 @@ import grids
 import peer
 import reading
 import scale
+import serving
 import studies
 from measuring import Bench
 
@@ -21,6 +22,7 @@ GROUPS = {
     "long-study": studies.long_study,
     "throughput": studies.throughput,
     "commands": studies.commands,
+    "serving": serving.second_forecast,
     "reading": reading.check,
     "scale": scale.many_series,
     "shapes": scale.shapes,
@@ -32,11 +34,12 @@ parser = argparse.ArgumentParser(prog="python benchmarks", description=__doc__)
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
 parser.add_argument("--peer-python", type=Path, help="a Python with neuralforecast; default: install one")
 parser.add_argument("--field", type=Path, help="the folder of the field suite")
+parser.add_argument("--earlier-python", type=Path, help="a Python with lstmsweep 0.2.0, to compare with")
 options = parser.parse_args()
 if unknown := set(options.groups) - set(GROUPS):
     parser.error(f"no such group: {', '.join(unknown)}")
 for name in options.groups or GROUPS:
     print(f"\n{name}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        for line in GROUPS[name](Bench(Path(folder), options.peer_python, options.field)):
+        for line in GROUPS[name](Bench(Path(folder), options.peer_python, options.field, options.earlier_python)):
             print(f"  {line}", flush=True)

@@ -37,6 +37,7 @@ class Bench:
     folder: Path
     peer_python: Path | None = None
     field: Path | None = None
+    earlier_python: Path | None = None
 
     def cost(self, *command: object) -> Cost:
         environment = os.environ | {"XDG_CACHE_HOME": str(self.folder / "cache")}
