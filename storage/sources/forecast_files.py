@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lstmsweep.objectives import Floats, Ints, Panel
-from lstmsweep.search_spaces import InputError
+from lstmsweep.search_spaces import InputError, matching
 
 from .assembly.alignment import on_calendar, series_of
 from .assembly.calendar_fit import ticks_on
@@ -27,7 +27,7 @@ from .records import Labels, Records
 
 _CUTOFF_NAMES = ("cutoff", "cut off", "origin", "as of")
 _ACTUAL_NAMES = ("y", "actual", "actuals", "observed")
-_BOUND = re.compile(r"(?:(?P<method>.+)-)?(?P<side>lo|hi)-(?P<level>\d+(?:\.\d+)?)")
+_BOUND = re.compile(r"(?:(?P<method>.+)[-_ ])?(?P<side>lo|hi)[-_ ](?P<level>\d+(?:\.\d+)?)", re.IGNORECASE)
 """`lo-80` in our own files, and `AutoETS-lo-80` in those of statsforecast."""
 
 
@@ -107,15 +107,17 @@ def _is_part_of_ids(table: Table, column: int, ids: Labels) -> bool:
 
 def _methods_and_bounds(columns: dict[str, Floats]) -> tuple[dict[str, Floats], dict[str, dict[str, Floats]]]:
     """In our own files, `mean` and the bare bounds belong to the main forecast."""
-    main = next((name for name in ("forecast", "recommended") if name in columns), None)
+    main = next((name for usual in ("forecast", "recommended") for name in matching(columns, usual)), None)
     methods = {
-        name: each for name, each in columns.items() if not _BOUND.fullmatch(name) and not (main and name == "mean")
+        name: each
+        for name, each in columns.items()
+        if not _BOUND.fullmatch(name) and not (main and name.lower() == "mean")
     }
     bounds: dict[str, dict[str, Floats]] = {}
     for name, values in columns.items():
         if (match := _BOUND.fullmatch(name)) and methods:
             method = match["method"] or main or next(iter(methods))
-            bounds.setdefault(method, {})[f"{match['side']}-{float(match['level']):g}"] = values
+            bounds.setdefault(method, {})[f"{match['side'].lower()}-{float(match['level']):g}"] = values
     return methods, bounds
 
 

@@ -1,12 +1,13 @@
 """The labels of a regressor, held to those that a model was trained on."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from lstmsweep.objectives import Block, Encoding, Panel, Regressor
-from lstmsweep.search_spaces import InputError, matching
+from lstmsweep.search_spaces import InputError
 
 from .phrases import listed, quoted
 
@@ -20,9 +21,14 @@ def trained_labels(encoding: Encoding) -> dict[str, tuple[str, ...]]:
     return labels
 
 
-def spelt_like(known: Sequence[str], label: str) -> str:
-    """The known label that this one is, in any letter case. Otherwise the label itself."""
-    return next(iter(matching(known, label)), label)
+def spelt_alike(known: Sequence[str], labels: Sequence[str]) -> list[str]:
+    """Labels that differ only in their letters' case or width, spelt as the `known` one is, or else as the first."""
+
+    def folded(label: str) -> str:
+        return unicodedata.normalize("NFKC", label).casefold()
+
+    spellings = {folded(label): label for label in reversed([*known, *labels])}
+    return [label if label in known else spellings[folded(label)] for label in labels]
 
 
 def with_trained_labels(panel: Panel, trained: Mapping[str, tuple[str, ...]]) -> Panel:
@@ -32,7 +38,7 @@ def with_trained_labels(panel: Panel, trained: Mapping[str, tuple[str, ...]]) ->
         known, gaps = trained.get(regressor.name), np.isnan(regressor.values)
         if not known or not (regressor.labels or gaps.all()):
             return regressor
-        own = [spelt_like(known, label) for label in regressor.labels]
+        own = spelt_alike(known, regressor.labels)
         labels = tuple(dict.fromkeys((*known, *own)))
         codes = np.array([*map(labels.index, own), np.nan])
         return replace(regressor, values=codes[np.where(gaps, -1, regressor.values).astype(np.int64)], labels=labels)

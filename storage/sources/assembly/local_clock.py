@@ -21,6 +21,7 @@ from .gathering import STEP_CALENDARS, combined
 _LIKELIEST_ZONES = (
     *("Europe/Berlin", "Europe/London", "Europe/Athens", "Australia/Sydney", "Australia/Adelaide", "Pacific/Auckland"),
     *("America/New_York", "America/Chicago", "America/Denver", "America/Los_Angeles", "America/Halifax"),
+    *("America/Santiago", "Africa/Cairo", "Asia/Jerusalem"),
 )
 """Of the zones that fit a file's offsets, these come first: most others that fit share their rules."""
 _FIXED = re.compile(r"UTC|[-+]\d\d:\d\d")
@@ -43,11 +44,10 @@ def on_local_clock(records: Records, reading: Reading) -> tuple[Records, Reading
     records = replace(records, times=times.moved(wall, times.codes))
     if again.any():
         second = records.only(again[times.codes])
-        count = len(second.values)
         if reading.every:
             second = combined(second, STEP_CALENDARS["hour"], reading.combine or "last")
         records = replace(records.only(~again[times.codes]), second_pass=second).noting(
-            "clock changes", f"{count:,} rows in the second pass of an hour that comes twice are not modelled"
+            "clock changes", "where an hour comes twice, only its first pass is modelled"
         )
     ignore = tuple("..".join(_as_wall(end, zone) for end in each.split("..")) for each in reading.ignore)
     start, end = (each and _as_wall(each, zone) for each in (reading.start, reading.end))

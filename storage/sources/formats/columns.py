@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-
-from lstmsweep.objectives import Ints
+from numpy.typing import NDArray
 
 
 def columns_of(rows: Sequence[Sequence[str]], width: int) -> list[pa.ChunkedArray]:
@@ -23,6 +22,8 @@ def to_arrow(column: "pd.Series[Any]") -> pa.ChunkedArray:
     """A column as numbers, timestamps or text, with null for whatever is missing."""
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.start_time
+    if column.dtype == object and getattr(next(iter(column.iloc[:1]), None), "tzinfo", None):
+        column = column.map(str, na_action="ignore")  # Arrow would give every time the first one's offset.
     try:
         cells = pa.chunked_array(pa.array(column, from_pandas=True))
         if pa.types.is_dictionary(cells.type):
@@ -53,7 +54,7 @@ def converted(cells: pa.Array | pa.ChunkedArray, to: pa.DataType) -> pa.Array | 
         return None
 
 
-def distinct(cells: pa.ChunkedArray) -> tuple[pa.Array, Ints]:
+def distinct(cells: pa.ChunkedArray) -> tuple[pa.Array, NDArray[np.int32]]:
     """The different texts in a column, and each cell's index into them."""
     encoded = pc.dictionary_encode(as_text(cells)).combine_chunks()
-    return encoded.dictionary, encoded.indices.to_numpy().astype(np.int64)
+    return encoded.dictionary, encoded.indices.to_numpy()

@@ -1,4 +1,4 @@
-"""A file's bytes as text."""
+"""A file's bytes as text in UTF-8."""
 
 from pathlib import Path
 
@@ -13,12 +13,14 @@ _USUAL = ["utf_8", "utf_16", "utf_32", "cp1252"]
 """What spreadsheets save. A table has too few words to tell other code pages apart."""
 
 
-def read_text(path: Path, encoding: str | None) -> tuple[str, Facts]:
+def read_as_utf8(path: Path, encoding: str | None) -> tuple[bytes, Facts]:
     """A file's text, and its encoding where that is a guess other than UTF-8."""
     data = path.read_bytes()
+    if not encoding and data.isascii() and b"\0" not in data:  # Most large files, which are spared several copies.
+        return data, ()
     used = encoding or _guess(path, data)
     try:
-        text = data.decode(used).removeprefix("\ufeff")
+        text = data.decode(used).removeprefix("\ufeff").encode()
     except LookupError:
         raise InputError(f"--encoding {quoted(used)} is not known. Use a name like cp1251 or shift_jis.") from None
     except UnicodeError as error:

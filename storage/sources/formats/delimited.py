@@ -19,11 +19,11 @@ from lstmsweep.search_spaces import InputError
 from ..limits import check_width
 from ..phrases import quoted
 from .columns import columns_of
-from .decoding import read_text
+from .decoding import read_as_utf8
 from .page import HEAD_ROWS, Body, Page
 
 SEPARATORS = ",;\t|"
-_HEAD_CHARACTERS = 1 << 23
+_HEAD_BYTES = 1 << 23
 _LINE_END = r"\r\n?|\n"
 
 
@@ -31,8 +31,8 @@ class DelimitedText:
     """A text file whose separator is not known yet."""
 
     def __init__(self, path: Path, encoding: str | None) -> None:
-        text, self._facts = read_text(path, encoding)
-        self.name, self.start, self._data = path.name, text[:_HEAD_CHARACTERS], text.encode()
+        self._data, self._facts = read_as_utf8(path, encoding)
+        self.name, self.start = path.name, self._data[:_HEAD_BYTES].decode(errors="ignore")
 
     def sample(self, separator: str) -> list[list[str]] | None:
         """The first rows as this separator splits them, or None if it cannot."""

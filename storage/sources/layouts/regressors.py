@@ -8,7 +8,7 @@ from ..limits import MAX_LABELS
 from ..options import Reading
 from ..parsing.cell_kinds import NO_LABEL
 from ..phrases import quoted
-from ..trained_labels import spelt_like
+from ..trained_labels import spelt_alike
 from .table import Table
 
 _FLAGS = {
@@ -36,8 +36,8 @@ def read_regressor(
     if not labels and (numeric or like):
         return Regressor(name, known, table.numbers(column, reading))
     cells = table.labels(column)
-    texts = [spelt_like(labels, text) for text in cells.names]
-    found = [text for text in texts if text.casefold() not in NO_LABEL and text not in reading.missing]
+    texts = spelt_alike(labels, list(cells.names))
+    found = [text for text in dict.fromkeys(texts) if text.casefold() not in NO_LABEL and text not in reading.missing]
     labels += tuple(text for text in found if text not in labels)
     if len(labels) > MAX_LABELS:
         raise table.error(

@@ -127,7 +127,10 @@ def _sampled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     filled = cells.drop_null()
     if len(filled) <= _SAMPLE:
         return filled
-    return filled.take(np.linspace(0, len(filled) - 1, _SAMPLE).astype(np.int64))
+    rows = np.linspace(0, len(filled) - 1, _SAMPLE).astype(np.int64)
+    if filled.num_chunks == 1:
+        return filled.take(rows)
+    return pa.chunked_array([pa.array([filled[row] for row in rows.tolist()])])  # `take` would copy the whole column.
 
 
 def _column_kind(cells: pa.ChunkedArray) -> Kind:

@@ -92,7 +92,7 @@ def repeats_the_time(table: Table, columns: list[int], times: Times) -> set[int]
         if cells is None or cells.null_count:
             return key in TIME_NAMES - POSITION_NAMES
         numbers: Floats = np.asarray(cells, dtype=np.float64)
-        whole = bool((numbers % 1 == 0).all())
+        whole = bool((np.isfinite(numbers) & (numbers == np.round(numbers))).all())
         if key in POSITION_NAMES:  # "T" may be a temperature, so it must also count.
             return whole and (counts_up(table, column) or _rises(numbers[np.argsort(stamps)]))
         if whole and (key in TIME_NAMES or key in ("weekday", "day of week")):

@@ -11,7 +11,7 @@ from lstmsweep.objectives import Calendar, Ints, ranges
 from lstmsweep.search_spaces import InputError
 
 from ..formats.columns import columns_of
-from ..formats.decoding import read_text
+from ..formats.decoding import read_as_utf8
 from ..options import Reading
 from ..parsing.headers import CATEGORY_NAMES
 from ..parsing.labels import names_of
@@ -79,7 +79,7 @@ def _read_lines(path: Path, reading: Reading) -> tuple[Table, dict[str, str]]:
     attributes: list[str] = []
     settings: dict[str, str] = {}
     rows: dict[int, list[str]] = {}
-    for number, line in enumerate(map(str.strip, read_text(path, reading.encoding)[0].split("\n")), 1):
+    for number, line in enumerate(map(str.strip, read_as_utf8(path, reading.encoding)[0].decode().split("\n")), 1):
         if line.startswith("@") and "data" not in settings:
             key, value = [*line[1:].split(), "", ""][:2]
             settings[key.lower()] = value.lower()

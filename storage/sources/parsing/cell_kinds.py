@@ -15,10 +15,13 @@ NO_NUMBER = NO_LABEL | {"n.a.", "n.a", "#na", "#nv", "-nan", "none", "nil", "mis
 NO_NUMBER |= {"-", "--", "---", "–", "—", ".", "..", "...", "…"}
 
 CURRENCY = "[$€£¥₹%]"
+ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
+ZONE_HOURS |= {"est": -5, "edt": -4, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "aest": 10, "aedt": 11}
+"""Abbreviations and their hours ahead of UTC. Those with several usual meanings, such as CST and IST, are left out."""
 CLOCK = (
     r"(?P<hour>[01]?\d|2[0-4])[:h](?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-5]\d)(?P<fraction>[.,]\d+)?)? ?(?P<half>[ap]m)? ?"
-    r"(?P<zone>z|utc|gmt|[+-]\d\d:?(?:\d\d)?)?"
+    rf"(?P<zone>{'|'.join(ZONE_HOURS)}|[+-]\d\d:?(?:\d\d)?)?"
 )
 MOMENT = rf"^(?P<day>.*?)(?:(?:,? +|t|_){CLOCK})?$"
 DOTTED_CLOCK = r"(\d{4}.*\d[ t]|\d[./-]\d+[./-]\d+[ t])(\d\d?)\.(\d\d)(\.00)?$", r"\1\2:\3"

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from .periods import MONTH_NAMES, MONTHS
+from .periods import MONTH_NAMES, MONTHS, parse_period
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -20,14 +20,8 @@ if TYPE_CHECKING:
 UNITS = ("year", "quarter", "month", "week", "day", "hour", "minute")
 _WORD = re.compile(r"[^\W\d_]+")
 _NUMERALS = {"1": 1, "2": 2, "3": 3, "4": 4, "i": 1, "ii": 2, "iii": 3, "iv": 4}
-_ORDINAL = r"(?P<number>[1-4]|iv|i{1,3})(?:\.?[a-z°]{0,3})?"
-_QUARTERS = (
-    re.compile(rf"{_ORDINAL}\.? (?P<word>[^\W\d]{{4,}})\.?,?(?: [a-z]{{2,3}})? (?P<year>[12]\d{{3}})"),
-    re.compile(rf"(?P<year>[12]\d{{3}})\W+{_ORDINAL}\.? (?P<word>[^\W\d]{{4,}})\.?"),
-    re.compile(rf"(?P<word>[^\W\d]{{4,}})\.? {_ORDINAL}\W+(?P<year>[12]\d{{3}})"),
-    re.compile(rf"(?P<year>[12]\d{{3}})\W+(?P<word>[^\W\d]{{4,}})\.? {_ORDINAL}"),
-)
-"""Such as "1. Quartal 2018", "2018 1er trimestre", "Trimestre IV 2018" and "2018 kwartaal 1"."""
+_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_NUMERAL = re.compile(r"\d+|\b(?:iv|i{1,3})\b")
 _FEWEST_MONTHS = 3
 _MOST_QUARTERS = 2000
 _MOST_WORDS = 100
@@ -40,6 +34,7 @@ class _Language:
     fillers: frozenset[str]
     """Weekdays, and words such as the "de" of "3 de enero"."""
     units: dict[str, str]
+    quarters: frozenset[str]
 
 
 def in_english(texts: Sequence[str], bare: bool = False) -> Sequence[str]:
@@ -73,23 +68,25 @@ def in_english(texts: Sequence[str], bare: bool = False) -> Sequence[str]:
 
 
 def _quarters(texts: Sequence[str]) -> list[str] | None:
-    """The texts with their quarters spelt like "2018 q1", if they have any language's word for one."""
-    if len(texts) > _MOST_QUARTERS:
+    """The texts with their quarters spelt like "2018 q1", if they have another language's word for one."""
+    found = {text: parts for text in texts if (parts := _as_quarter(text))} if len(texts) <= _MOST_QUARTERS else {}
+    numbers, words = {number for _, number, _ in found.values()}, {word for _, _, word in found.values()}
+    if len(words) != 1 or len(numbers) < _FEWEST_MONTHS or 2 * len(found) < len(texts):
         return None
-    found = {
-        text: match
-        for text in texts
-        for pattern in _QUARTERS
-        if len(text) < 60 and (match := pattern.fullmatch(_plain(text).strip()))
-    }
-    words = {match["word"] for match in found.values()}
-    if len(words) != 1 or 2 * len(found) < len(texts):
+    word, names = words.pop(), {name for language in _languages() for name in language.quarters}
+    if word not in names and not (len(word) > 2 and any(name.startswith(word) for name in names)):
         return None
-    word = words.pop()
-    names = [name for language in _languages() for name, unit in language.units.items() if unit == "quarter"]
-    if not any(name.startswith(word) for name in names) or any(word in each.months for each in _languages()):
+    return ["{} q{}".format(*found[text]) if text in found else text for text in texts]
+
+
+def _as_quarter(text: str) -> tuple[str, int, str] | None:
+    """The year, the number and the longest word of a text like "1. Quartal 2018" or "2018 IV trim."."""
+    if len(text) >= 60 or not (year := _YEAR.search(text)):
         return None
-    return [f"{each['year']} q{_NUMERALS[each['number']]}" if (each := found.get(text)) else text for text in texts]
+    rest = _plain(text.replace(year[0], " ", 1))
+    numerals, words = _NUMERAL.findall(rest), _words(_NUMERAL.sub(" ", rest))
+    is_quarter = len(numerals) == 1 and numerals[0] in _NUMERALS and words and not parse_period(text, "ymd")
+    return (year[0], _NUMERALS[numerals[0]], max(words, key=len)) if is_quarter else None
 
 
 def _own_spellings(words: list[str], language: _Language) -> dict[str, int]:
@@ -156,12 +153,14 @@ def _language(locale: "Locale") -> _Language:
         if (words := _words(name))
     }
     weekdays = [name for context, width in forms for name in locale.days[context][width].values()]
+    quarters = [locale.quarters[context][width][2] for context, width in forms]
     literals = re.findall("'([^']+)'", locale.date_formats["long"].pattern)
     units = {" ".join(_words(format_unit(1, f"duration-{unit}", locale=locale))): unit for unit in UNITS}
     return _Language(
         _unambiguous({(name[:size], month) for name, month in names for size in (3, 4)}) | MONTHS | _unambiguous(names),
         frozenset(_words(" ".join(weekdays + literals))),
         units,
+        frozenset(max(words, key=len) for name in quarters if (words := _words(_NUMERAL.sub(" ", name.lower())))),
     )
 
 

@@ -14,7 +14,7 @@ from lstmsweep.search_spaces import InputError
 from ..formats.columns import converted, distinct
 from ..phrases import quoted
 from ..records import Facts, Times, ascending
-from .cell_kinds import DOTTED_CLOCK, MOMENT
+from .cell_kinds import DOTTED_CLOCK, MOMENT, ZONE_HOURS
 from .frequency import fullness
 from .headers import DATE_NAMES, POSITION_NAMES, YEAR_NAMES
 from .labels import normalized
@@ -57,7 +57,8 @@ def read_times(
     if pa.types.is_timestamp(cells.type):
         encoded = pc.dictionary_encode(cells).combine_chunks()
         return _on_one_clock(_typed(encoded.dictionary), encoded.indices.to_numpy().astype(np.int64), known)
-    texts, codes = distinct(cells)
+    texts, narrow_codes = distinct(cells)
+    codes = narrow_codes.astype(np.int64)
 
     def first(among: Flags) -> str:
         cell = int(np.argmax(among[codes]))
@@ -82,7 +83,7 @@ def read_times(
         clean = pc.replace_substring_regex(clean, r"^(\d{4})(\d\d)$", r"\1-w\2" if "week" in key else r"\1-\2")
         clean = pc.replace_substring_regex(clean, r"^(\d{8})(\d\d)$", r"\1 \2:00")
         clean = pc.replace_substring_regex(clean, r"^(\d{8})(\d\d)(\d\d)(00)?$", r"\1 \2:\3")
-    return _on_one_clock(_spelt(clean, order, usual_order, first), codes, known)
+    return _on_one_clock(_spelt(clean, order, usual_order, known, first), codes, known)
 
 
 def _typed(timestamps: pa.Array) -> _Moments:
@@ -126,7 +127,9 @@ def _counted(numbers: Floats) -> _Moments | None:
     return None
 
 
-def _spelt(texts: pa.Array, order: str | None, usual: str | None, first: Callable[[Flags], str]) -> _Moments:
+def _spelt(
+    texts: pa.Array, order: str | None, usual: str | None, known: Calendar | None, first: Callable[[Flags], str]
+) -> _Moments:
     parts = pc.extract_regex(pc.replace_substring_regex(texts, *DOTTED_CLOCK), MOMENT)
 
     def each(part: str, number: Callable[[str], int]) -> Ints:
@@ -142,19 +145,19 @@ def _spelt(texts: pa.Array, order: str | None, usual: str | None, first: Callabl
         raise InputError(f"{first(~zoned)}, with no time zone, though other times have one. Give all or none a zone.")
     days, codes = distinct(pa.chunked_array([parts.field("day")]))
     english = in_english(days.to_pylist())
-    stamps, order, facts = _days(english, order, usual, lambda among: first(among[codes]))
+    stamps, order, facts = _days(english, order, usual, known, lambda among: first(among[codes]))
     offsets, longer = each("zone", _offset) if zoned.any() else None, summaries(english)
     return _Moments(stamps[codes] + clock, offsets, facts, None if longer is None else longer[codes], order)
 
 
 def _offset(zone: str) -> int:
     if zone[0] not in "+-":
-        return 0
+        return 3600 * ZONE_HOURS[zone]
     return int(f"{zone[0]}1") * (int(zone[1:3]) * 3600 + int(zone[3:].lstrip(":") or 0) * 60)
 
 
 def _days(
-    texts: Sequence[str], order: str | None, usual: str | None, first: Callable[[Flags], str]
+    texts: Sequence[str], order: str | None, usual: str | None, known: Calendar | None, first: Callable[[Flags], str]
 ) -> tuple[Ints, str | None, Facts]:
     """Each text's day, in the one order of day and month that fits them all, and that order if it matters."""
     readings = {each: first_days(texts, each) for each in ([order] if order else ORDERS)}
@@ -173,7 +176,10 @@ def _days(
     if "dmy" in fitting and "mdy" in fitting and (differ := fitting["dmy"] != fitting["mdy"]).any():
         # The first of each month for years is a calendar; the first twelve days of each January are none.
         worse, better = sorted(("dmy", "mdy"), key=lambda each: fullness(fitting[each]))
-        if len(texts) < 6 or fullness(fitting[better]) < 0.8 or fullness(fitting[worse]) > 0.2:
+        unbroken = [each for each in ("dmy", "mdy") if known and _are_next_steps(fitting[each], known)]
+        if len(unbroken) == 1:
+            better = unbroken[0]
+        elif len(texts) < 6 or fullness(fitting[better]) < 0.8 or fullness(fitting[worse]) > 0.2:
             raise InputError(
                 f"{first(differ)}, which may have the day or the month first, and no other date tells. "
                 "Say which with --date-order dmy or --date-order mdy."
@@ -187,8 +193,15 @@ def _days(
     return fitting[chosen], chosen, (("dates", ORDERS[chosen]),)
 
 
+def _are_next_steps(days: Ints, known: Calendar) -> bool:
+    """Whether the days follow each other on a known calendar, or on that of its days."""
+    calendar = Calendar.every(DAY, "second") if known.has_clock else known
+    ticks, past = calendar.locate(ascending(days))
+    return len(ticks) > 1 and not past.any() and bool((np.diff(ticks) == 1).all())
+
+
 def _on_one_clock(moments: _Moments, codes: Ints, known: Calendar | None) -> Times:
-    """Days keep their local date. Shorter steps go by UTC, where a clock change neither skips nor repeats an hour."""
+    """Days keep their local date. Shorter steps are given in UTC, with their offsets beside them."""
     wall, zoned = moments.wall, moments.offsets is not None
     if known.has_clock if known else (np.diff(ascending(wall)) < 20 * 3600).any():
         stamps = wall if moments.offsets is None else wall - moments.offsets

@@ -56,6 +56,13 @@ def test_parquet_and_workbooks_keep_the_instants(tmp_path):
     assert lstmsweep.check(tmp_path / "clean.xlsx").table.ds.tolist() == found.table.ds.tolist()
 
 
+def test_abbreviations_and_objects_with_their_own_offsets_show_the_zone():
+    times = pd.date_range("2023-03-01", "2023-04-10", freq="h", tz="America/Los_Angeles")
+    objects = pd.Series([pd.Timestamp(each.isoformat()) for each in times], dtype=object)
+    for stamps in (times.strftime("%b %d, %Y %I:%M %p %Z"), objects):
+        assert lstmsweep.check(load(times).assign(ds=stamps)).table.ds.tolist() == [each.isoformat() for each in times]
+
+
 def test_days_keep_their_local_date():
     days = pd.date_range("2023-03-01", periods=60, tz="Europe/Berlin")
     assert lstmsweep.check(load(days)).table.ds.tolist() == days.strftime("%Y-%m-%d").tolist()

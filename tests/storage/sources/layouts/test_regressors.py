@@ -80,3 +80,9 @@ def test_future_of_one_series_needs_no_id(read, tmp_path):
 def test_what_the_future_lacks_is_named(read, future, message):
     with pytest.raises(InputError, match=message):
         read_future(future, Reading(**OPTIONS), read(HISTORY, **OPTIONS).panel, np.array([4, 4]))
+
+
+def test_labels_that_differ_only_in_case_are_one(read):
+    rows = [f"2024-01-0{day},{day},{label}" for day, label in enumerate(["tv", "TV", "radio", "Tv"], 1)]
+    [advert] = read("\n".join(["ds,y,advert", *rows]), regressors=("advert",)).panel.regressors
+    assert [advert.labels[int(code)] for code in advert.values] == ["TV", "TV", "radio", "TV"]

@@ -168,6 +168,9 @@ def test_a_slower_series_is_named(read):
         "{year} {q}e kwartaal",
         "{roman} trim. {year}",
         "Kvartal {q}, {year}",
+        "{year} K{q}",
+        "{q}-й кв. {year}",
+        "{year}年第{q}季度",
     ],
 )
 def test_quarters_in_other_languages(series, spelling):
