@@ -17,7 +17,9 @@ def second_forecast(bench: Bench) -> Iterator[str]:
             bench.cost(*program, "export", "sales", "--dir", f"{name}-studies", "--model", name)
             commands[name] = min(bench.cost(*program, "forecast", name, "sales.csv", "--out", "out.csv") for _ in "12")
             yield f"the forecast command of {name} release: {commands[name]}"
-    first, second = bench.script("repeated_forecast.py this sales.csv").found
-    yield f"a loaded model: {first:.1f} s for the first forecast, {second:.2f} s for the second"
-    if "earlier" in commands:
-        yield against("the earlier command over the second forecast", commands["earlier"].seconds / second, least=10)
+    bench.script("write_series.py later.csv 40 121 MS 12")
+    first, again, later = bench.script("repeated_forecast.py this sales.csv sales.csv later.csv").found
+    yield f"a loaded model: {first:.1f} s at first, {again:.2f} s for the same data again, {later:.2f} s for new data"
+    if earlier := commands.get("earlier"):
+        yield against("the earlier command over the same data again", earlier.seconds / again, least=10)
+        yield against("the earlier command over new data", earlier.seconds / later, least=10)

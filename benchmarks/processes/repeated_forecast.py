@@ -1,10 +1,11 @@
-"""Print the seconds of a loaded model's first and second forecast: MODEL DATA."""
+"""Print the seconds that one loaded model takes to forecast each file in turn: MODEL DATA..."""
 
 import json
 import sys
 import timeit
+from functools import partial
 
 import lstmsweep
 
 with lstmsweep.load_model(sys.argv[1]) as model:
-    print(json.dumps(timeit.repeat(lambda: model.forecast(sys.argv[2], quiet=True), number=1, repeat=2)))
+    print(json.dumps([timeit.timeit(partial(model.forecast, data, quiet=True), number=1) for data in sys.argv[2:]]))

@@ -29,6 +29,7 @@ class Baseline:
     """Whether it fits a model to each series, which is slow enough to share out between workers."""
     yardstick: bool = False
     """Whether it is only there to be compared with, and is never recommended."""
+    reads_regressors: bool = False
 
 
 def baseline_forecasts(name: str, block: Block) -> tuple[Floats, int]:
@@ -88,6 +89,6 @@ BASELINES = {
     ),
     "imapa": Baseline(fitted(lambda models, season: models.IMAPA()), is_intermittent, fitted=True),
     "zero": Baseline(lambda block: np.zeros(1), is_intermittent, yardstick=True),
-    "linear": Baseline(linear, lambda training: bool(training.regressors), fitted=True),
+    "linear": Baseline(linear, lambda training: bool(training.regressors), fitted=True, reads_regressors=True),
     CHRONOS: Baseline(None, lambda _: False),
 }

@@ -27,6 +27,7 @@ from ..execution.kept_workers import KeptWorkers
 from ..execution.scheduler import Runner
 from ..options import Source
 from ..steps.contest import Contest
+from ..steps.kept_baselines import KeptBaselines
 from ..steps.next_file import read_next_file
 
 _LEVELS = Numbers(1, 99.9, whole=False)
@@ -65,7 +66,8 @@ class Model:
     """
 
     def __init__(self, manifest: Manifest, networks: list[FittedNetwork]) -> None:
-        self.manifest, self._networks, self._workers = manifest, networks, KeptWorkers()
+        self.manifest, self._networks = manifest, networks
+        self._workers, self._baselines = KeptWorkers(), KeptBaselines()
 
     def __enter__(self) -> Self:
         return self
@@ -148,7 +150,8 @@ class Model:
         if self._workers.is_inherited:
             self._workers = KeptWorkers()
         with self._workers.lent(jobs) as workers:
-            contest = Contest(Runner(task, workers, progress), [blend]).run("training" if refit else "forecasting")
+            contest = Contest(Runner(task, workers, progress), [blend])
+            self._baselines.run(contest, "training" if refit else "forecasting")
         for name in manifest.baseline_weights:
             if count := contest.forecast(baseline_method(name)).fallbacks:
                 progress.say(f"{name} could not be fitted to {count:,} series, where a naive forecast stands in for it")

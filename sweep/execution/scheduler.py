@@ -72,6 +72,10 @@ class Runner:
         else:
             self._running[self.workers.submit(self.task, job)] = job, 1
 
+    def adopt(self, job: Job, result: Arrays) -> None:
+        """Take a result that is known already, so that the job is never started."""
+        self._done[job] = result
+
     def has(self, job: Job) -> bool:
         return job in self._done
 

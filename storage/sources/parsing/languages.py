@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 UNITS = ("year", "quarter", "month", "week", "day", "hour", "minute")
 _WORD = re.compile(r"[^\W\d_]+")
 _NUMERALS = {"1": 1, "2": 2, "3": 3, "4": 4, "i": 1, "ii": 2, "iii": 3, "iv": 4}
-_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_YEAR = re.compile(r"(?<!\d)([12]\d{3})(?!\d)[年년]?")
 _NUMERAL = re.compile(r"\d+|\b(?:iv|i{1,3})\b")
 _FEWEST_MONTHS = 3
 _MOST_QUARTERS = 2000
@@ -86,7 +86,7 @@ def _as_quarter(text: str) -> tuple[str, int, str] | None:
     rest = _plain(text.replace(year[0], " ", 1))
     numerals, words = _NUMERAL.findall(rest), _words(_NUMERAL.sub(" ", rest))
     is_quarter = len(numerals) == 1 and numerals[0] in _NUMERALS and words and not parse_period(text, "ymd")
-    return (year[0], _NUMERALS[numerals[0]], max(words, key=len)) if is_quarter else None
+    return (year[1], _NUMERALS[numerals[0]], max(words, key=len)) if is_quarter else None
 
 
 def _own_spellings(words: list[str], language: _Language) -> dict[str, int]:
