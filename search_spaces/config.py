@@ -87,7 +87,8 @@ class Config:
 
     def __str__(self) -> str:
         network = self.network
-        return f"{network.architecture}, {network.units} units, window {network.window}, {self.epochs} epochs"
+        epochs = "1 epoch" if self.epochs == 1 else f"{self.epochs} epochs"
+        return f"{network.architecture}, {network.units} units, window {network.window}, {epochs}"
 
 
 def derived_seed(*parts: Value) -> int:

@@ -66,6 +66,13 @@ def split_figure(results: Results) -> Iterator[Figure]:
     series, stretches = typical_split(results)
     training, validation, test = (each.length for each in stretches)
     stages = {"search": {"training": training, "validation": validation, "cut off": test}}
+    if results.summary.selection and results.summary.selection.folds:
+        place = results.panel.ids.tolist().index(series)
+        for number, fold in enumerate(results.folds, 1):
+            if place in fold.series:
+                start, stop = int(fold.starts[place]), int(fold.panel.lengths[place])
+                rest = training + validation + test - stop
+                stages[f"fold {number}"] = {"training": start, "validation": stop - start, "cut off": rest}
     if results.summary.test:
         stages["final score"] = {"training": training + validation, "test": test}
     bars = [
@@ -88,6 +95,7 @@ def split_figure(results: Results) -> Iterator[Figure]:
     spans = "; ".join(f"{each.block} {each.first} to {each.last}" for each in stretches if each.length)
     caption = f"For {series}{', a series of median length' if results.summary.data.series > 1 else ''}: {spans}."
     x = axis(visible=False, fixedrange=True)
-    shape = layout(x, rows_axis(list(stages)), height=60 + 44 * len(stages), barmode="stack")
+    shape = layout(x, rows_axis(list(stages)), height=60 + 36 * len(stages), barmode="stack")
+    shape["uniformtext"] = {"minsize": 10, "mode": "hide"}
     shape["legend"]["traceorder"] = "normal"
     yield Figure("split", "The split, in values", caption, bars, shape, wide=True)

@@ -21,7 +21,7 @@ MOST_BYTES = 9_000_000
 MOST_PAST_VALUES, MOST_FORECAST_VALUES = 3000, 600
 WORST_KEPT = 200
 """Where not every series fits, these many of the worst come before the sample."""
-_FEWEST_RECENT_VALUES = 6
+_FEWEST_RECENT_VALUES, _ENOUGH_RECENT_VALUES = 6, 100
 _DIGITS = 6
 
 
@@ -145,7 +145,7 @@ def _series(panel: Panel, series: int, positions: Ints, forecasts: Floats, stop:
     known = panel.series(series)[first:stop]
     actuals[: len(known)] = known
     ahead, decimals = stop - begins, _decimals(known)
-    recent = max(_FEWEST_RECENT_VALUES, 2 * ahead, min(2 * panel.season, 4 * ahead)) if ahead else begins
+    recent = _recent(ahead, panel.season) if ahead else begins
     return Series(
         printable(panel.ids[series]),
         "" if panel.categories[series] == ALL else printable(panel.categories[series]),
@@ -156,6 +156,12 @@ def _series(panel: Panel, series: int, positions: Ints, forecasts: Floats, stop:
         [_listed(row) for row in laid_out.round(decimals)],
         [float(f"{score:.4g}") if math.isfinite(score) else None for score in scores.tolist()],
     )
+
+
+def _recent(ahead: int, season: int) -> int:
+    """Twice as much history as forecast, or two seasons. Many forecasts need the width, and show the pattern anyway."""
+    usual = max(_FEWEST_RECENT_VALUES, 2 * ahead, min(2 * season, 4 * ahead))
+    return min(usual, max(_ENOUGH_RECENT_VALUES, ahead // 2))
 
 
 def _decimals(values: Floats) -> int:

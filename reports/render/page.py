@@ -21,7 +21,7 @@ from ..m3.published import published_suite_tables
 from ..tables.provenance import model_facts
 from ..tables.rankings import winners
 from ..tables.scoreboards import method_scores
-from ..tables.suites import suite_scores
+from ..tables.suites import suite_glossary, suite_scores
 from ..tables.table import Table
 from ..wording.answers import answer
 from ..wording.suites import suite_verdict
@@ -48,7 +48,7 @@ def report_page(results: Results, series: Sequence[int] = ()) -> str:
 
 
 def overall_page(name: str, studies: Sequence[Results], scores: Mapping[str, float]) -> str:
-    parts: list[Part] = [suite_scores(studies, scores)]
+    parts: list[Part] = [suite_scores(studies, scores), suite_glossary(studies)]
     tests = {each: each.summary.test for each in studies if each.summary.test}
     metrics = set(map(metric_label, tests))
     if len(metrics) == 1:  # Differences in two metrics cannot share an axis.
@@ -75,7 +75,7 @@ def overall_page(name: str, studies: Sequence[Results], scores: Mapping[str, flo
 
 def forecast_page(history: Panel, table: pd.DataFrame, data: str, model: str) -> str:
     view = future_view(history, table)
-    lead = f"Made from {data} by the model {model}."
+    lead = f"Data: {data}. Model: {model}."
     if len(view.series) < view.total:
         lead += (
             f" To stay small, this page holds a random {len(view.series):,} of the {view.total:,} series. Draw others "

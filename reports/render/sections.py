@@ -133,7 +133,8 @@ def _method(results: Results) -> Section:
         Command("Repeat this study", repeat_commands(results), _repeat_note(results)),
     ]
     lead = (
-        "The search never sees the test block. What it chose is trained again with validation added, and scored once."
+        "The search never sees the test block. Its best configs and the baselines then forecast a few periods, called "
+        "folds, on which every choice is made. The choices are trained again up to the test block, and scored once."
     )
     return Section("method", "How it was measured", lead, parts)
 

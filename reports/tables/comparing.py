@@ -7,6 +7,7 @@ from lstmsweep.objectives import ALL, RECOMMENDED, Comparison, Scorecard
 from lstmsweep.search_spaces import METRICS
 
 from ..wording.answers import seen_in_training
+from ..wording.meanings import explained
 from ..wording.terms import CONFIDENCE, difference, evidence, interval
 from ..wording.text import counted, joined, number, some_of
 from .table import Row, Table
@@ -16,7 +17,7 @@ _STANDINGS = {
     "better": "{first} is better than {second}, by more than luck: {scores}.",
     "worse": "{first} is worse than {second}, by more than luck: {scores}.",
     "tied": "{first} cannot be told from {second}: {scores}.",
-    "lucky": "{first} was {side} {second} in this period, but that cannot be told from luck: {scores}.",
+    "lucky": "{first} did {side} than {second} in this period, but that cannot be told from luck: {scores}.",
     "too little data": "There is too little data to judge {first} against {second}: {scores}.",
 }
 
@@ -97,9 +98,7 @@ def _scores(card: Scorecard, coverage: dict[str, dict[str, float]]) -> Table:
         }
         for method, scores in card.scores.items()
     ]
-    return Table(
-        "Scores", rows, "Lower is better. Bias is the total forecast less the total actual: above zero is too high."
-    )
+    return Table("Scores", rows, f"Lower is better. {explained(card.scores, [card.metric, 'bias'])}")
 
 
 def _categories(card: Scorecard) -> Table:
@@ -129,7 +128,7 @@ def _standing(card: Scorecard, first: str, second: str) -> str:
     comparison: Comparison = card.comparisons[first, second]
     ours, theirs = (number(card.scores[name].get(ALL)) for name in (first, second))
     kind = "lucky" if comparison.standing == "tied" and comparison.leads_in_period else comparison.standing
-    side = "ahead of" if comparison.difference < 0 else "behind"
+    side = "better" if comparison.difference < 0 else "worse"
     scores = f"{METRICS[card.metric].label} {ours}, against {theirs}"
     return _STANDINGS[kind].format(first=first, second=second, side=side, scores=scores)
 

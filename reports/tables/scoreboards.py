@@ -90,10 +90,10 @@ def fixed_comparisons(results: Results) -> Table:
 
 
 def side_by_side(summary: Summary) -> list[str]:
-    """The methods to follow through categories and steps."""
+    """The methods to follow through categories and steps. A narrow screen shows only the first few."""
     if not summary.selection or not summary.test:
         return []
-    return [*architectures_tested(summary), ENSEMBLE, RECOMMENDED, summary.selection.best_baseline]
+    return [RECOMMENDED, ENSEMBLE, summary.selection.best_baseline, *architectures_tested(summary)]
 
 
 def category_scores(results: Results) -> Table:

@@ -89,7 +89,7 @@ def _so_far(results: Results) -> list[str]:
     return [
         f"After {counted(len(results.counted), 'trial')}, the best validation {metric_label(results)} is "
         f"{number(board[0].score)} ({board[0].config}).",
-        "That score picked its own winner, so it flatters. Nothing has been compared with a baseline.",
+        "The best of several scores is partly luck. Nothing has been compared with a baseline.",
     ]
 
 

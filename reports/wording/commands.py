@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from lstmsweep.objectives import DEFAULT_FOLDS
 from lstmsweep.search_spaces import DEFAULT_DIRECTORY, Range, Space
-from lstmsweep.storage import Plan, Results, safe_name
+from lstmsweep.storage import HOLIDAY_REGRESSORS, Plan, Results, safe_name
 
 from .text import printable
 
@@ -22,9 +22,11 @@ def next_step(results: Results) -> tuple[str, list[str]]:
     if results.state == "finished" and not results.searched_since_test:
         model = f"{name}-model"
         forecast = ["lstmsweep", "forecast", model, summary.data.source, "--out", "forecasts.csv"]
-        forecast += ["--future", "FUTURE.csv"] if _needs_future(results) else []
-        commands = [command(results, "export", name, "--model", model), printable(shlex.join(forecast))]
-        return "Next, save the recommended model and forecast with it.", commands
+        step = "Next, save the recommended model and forecast with it."
+        if _needs_future(results):
+            forecast += ["--future", "FUTURE.csv"]
+            step += " Put the regressors' coming values in FUTURE.csv."
+        return step, [command(results, "export", name, "--model", model), printable(shlex.join(forecast))]
     if results.state == "running":
         return "Next, let it finish, and bring the report up to date.", [command(results, "report", name)]
     if results.state == "interrupted":
@@ -72,7 +74,10 @@ def command(results: Results, *words: str) -> str:
 
 
 def _needs_future(results: Results) -> bool:
-    return bool(results.summary.data.regressors) and any(each.known for each in results.panel.regressors)
+    """Holidays follow from the dates, so they need no file."""
+    data = results.summary.data
+    given = set(data.regressors) - set(HOLIDAY_REGRESSORS if "holidays" in data.reading else ())
+    return bool(given) and any(each.known and each.name in given for each in results.panel.regressors)
 
 
 def _with(words: Sequence[str], option: str, value: str) -> list[str]:

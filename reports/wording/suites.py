@@ -25,9 +25,12 @@ def suite_verdict(studies: Sequence[Results], overall: Mapping[str, float]) -> l
         names[summary.test.lstm.comparison.standing if summary.test else "untested"].append(summary.name)
     sentences = [_ANSWERS[outcome].format(names=joined(each)) for outcome, each in names.items() if each]
     if overall:
+        baselines = [name for name in studies[0].summary.plan.baselines if name in overall]
+        best = min(baselines, key=overall.__getitem__, default=None)
+        rival = f", against {number(overall[best])} for {best}, the best baseline" if best else ""
         sentences.append(
             f"Over all of them, the recommended forecasts have a test {metric_label(studies[0])} of "
-            f"{number(overall[RECOMMENDED])}, and the LSTM alone of {number(overall[ENSEMBLE])}. Lower is better."
+            f"{number(overall[RECOMMENDED])} and the LSTM alone of {number(overall[ENSEMBLE])}{rival}. Lower is better."
         )
     sentences += seen_in_training(
         [name for each in studies if each.summary.test for name in each.summary.plan.baselines]

@@ -11,10 +11,10 @@ from .terms import categories_by_size, metric_label
 from .text import counted, joined, number, printable, set_aside_lines, some_of
 
 _REGRESSOR_ANSWERS = {
-    "better": "In this period, the regressors helped",
-    "worse": "In this period, the regressors were no help, and did harm",
-    "tied": "In this period, the regressors were no help that can be told from noise",
-    "too little data": "There is too little data to say whether the regressors helped",
+    "better": "In this period, the regressors helped: {found}, which is more than luck",
+    "worse": "In this period, the regressors were no help, and did harm: {found}, which is more than luck",
+    "tied": "The regressors have not proved themselves: {found} in this period, but that cannot be told from luck",
+    "too little data": "There is too little data to say whether the regressors helped: {found}",
 }
 
 
@@ -39,10 +39,9 @@ def findings(results: Results) -> list[str]:
 
 def regressors_finding(results: Results) -> Iterator[str]:
     if (test := results.summary.test) and (contrast := test.regressors):
-        yield (
-            f"{_REGRESSOR_ANSWERS[contrast.comparison.standing]}: the best config did "
-            f"{gap(test, BEST_CONFIG, NO_REGRESSORS)} without them ({metric_label(results)} {_scores(test, contrast)})."
-        )
+        found = f"the best config did {gap(test, BEST_CONFIG, NO_REGRESSORS)} without them"
+        sentence = _REGRESSOR_ANSWERS[contrast.comparison.standing].format(found=found)
+        yield f"{sentence} ({metric_label(results)} {_scores(test, contrast)})."
 
 
 def cautions(results: Results) -> list[str]:
@@ -69,7 +68,7 @@ def cautions(results: Results) -> list[str]:
     for block, outcome in (("validation", summary.selection), ("test", summary.test)):
         if outcome and outcome.fallbacks:
             failed = [f"{name} on {count:,} series" for name, count in outcome.fallbacks.items()]
-            found.append(f"On the {block} block, a simpler forecast stood in for {joined(failed)}.")
+            found.append(f"On {block}, a simpler forecast stood in for {joined(failed)}.")
     if failures := sum(trial.score is None for trial in results.counted):
         found.append(f"{failures:,} of {counted(len(results.counted), 'trial')} failed.")
     if summary.test and summary.test.unscaled_series and METRICS[summary.protocol.metric].divisor == "series":

@@ -17,7 +17,7 @@ def test_on_random_walks_no_lstm_is_declared_better_than_naive(run):
     study = run(frame_of(walks(150, 40), "YS"), horizon=4, epochs="2,6", trials=4)
     scores = study.summary.test.scores
     assert not study.summary.test.lstm.comparison.better
-    assert study.verdict.startswith("The LSTM adds nothing")
+    assert "The LSTM earned its place" not in study.verdict
     assert scores["recommended"]["all"] < 1.05 * scores["naive"]["all"]
 
 
@@ -28,7 +28,7 @@ def test_a_pattern_that_no_baseline_can_follow_is_found(run):
     study = run(frame_of(100 + 30 * np.sin(angles) + random.normal(size=angles.shape), "YS"), horizon=4, epochs="10")
     assert study.summary.test.lstm.comparison.better
     assert study.summary.selection.weights == {"ensemble": 1}
-    assert study.verdict.startswith("The LSTM beat")
+    assert "The LSTM earned its place" in study.verdict
 
 
 def shop(effect):

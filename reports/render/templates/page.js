@@ -39,9 +39,14 @@ for (const event of ["beforeprint", "afterprint"]) {
   });
 }
 
-// What is wider than the screen says so.
+// What does not fit its frame says so.
 const overflows = new ResizeObserver((entries) => {
-  for (const { target } of entries) target.previousElementSibling.hidden = target.scrollWidth <= target.clientWidth + 1;
+  for (const { target } of entries) {
+    const isWide = target.scrollWidth > target.clientWidth + 1;
+    const isLong = target.matches(".long .scroll") && target.scrollHeight > target.clientHeight + 1;
+    const textContent = `Scroll for more${isWide ? " →" : ""}${isLong ? " ↓" : ""}`;
+    Object.assign(target.previousElementSibling, { textContent, hidden: !isWide && !isLong });
+  }
 });
 document.querySelectorAll(".hint + *").forEach((frame) => overflows.observe(frame));
 

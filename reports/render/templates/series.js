@@ -33,7 +33,7 @@ function pick(series) {
   const unscored = series.forecasts[0].length ? "" : ": not forecast, since it is too short or ends too early";
   heading.textContent = series.id + (series.category && ` (${series.category})`) + unscored;
   scoreCells?.querySelectorAll("dd").forEach((cell, place) => {
-    cell.textContent = series.scores[place]?.toLocaleString("en", { minimumSignificantDigits: 3, maximumSignificantDigits: 4 }) ?? "-";
+    cell.textContent = series.scores[place]?.toLocaleString("en", { minimumSignificantDigits: 4, maximumSignificantDigits: 4 }) ?? "-";
   });
   fillFigure(series);
 }

@@ -138,6 +138,8 @@ def test_the_split_is_drawn_where_it_falls(shop, tmp_path):
         ("validation", 6, "2004-01-01", "2004-06-01"),
         ("test", 6, "2004-07-01", "2004-12-01"),
     ]
+    bars = {each.name: each.x for each in plotly_figures(shop)["split"].data}
+    assert (bars["training"], bars["cut off"]) == ((36, 24, 30, 36, 42), (6, 18, 12, 6, None))
     undated = plant(tmp_path, panel=panel_of(calendar=Calendar.undated()), tested=False, test="25%")
     assert provenance.typical_split(undated)[1][2] == ("test", 12, "37", "48")
 

@@ -99,13 +99,19 @@ def test_architectures(shop, comparison, words):
 
 @pytest.mark.parametrize(
     ("comparison", "words"),
-    [(BETTER, "the regressors helped:"), (TIED, "were no help"), (WORSE, "did harm"), (UNKNOWN, "whether the regr")],
+    [
+        (BETTER, "the regressors helped:"),
+        (TIED, "not proved"),
+        (WORSE, "did harm"),
+        (UNKNOWN, "whether the regr"),
+    ],
 )
 def test_regressors(shop, comparison, words):
     test = {"scores": shop.summary.test.scores | {"best_config": {"all": 4.8}, "no_regressors": {"all": 7.0}}}
     text = told(changed(shop, test=test | {"regressors": Contrast("best_config", "no_regressors", comparison)}))
     assert words in text
-    assert "without them (sMAPE 4.80, against 7.00)" in text
+    assert "the best config did 31% better than without them" in text
+    assert "(sMAPE 4.80, against 7.00)" in text
 
 
 def test_a_category_winner_is_named_only_when_it_clearly_wins(shop):
@@ -144,6 +150,8 @@ def test_across_studies_the_bad_news_comes_first(shop):
     first, second = suite_verdict(studies, {})
     assert "has not proved itself on level" in first
     assert second.startswith("The LSTM earned its place on won")
+    last = suite_verdict(studies, {"recommended": 9.0, "ensemble": 8.0, "naive": 20.0, "theta": 7.0})[-1]
+    assert "of 9.00 and the LSTM alone of 8.00, against 7.00 for theta, the best baseline" in last
 
 
 def test_a_lead_that_may_be_luck_is_told_as_that(shop):
