@@ -7,10 +7,11 @@ import numpy as np
 
 from lstmsweep import objectives, storage
 from lstmsweep.objectives import ALL, Calendar, Comparison, Cost, Panel, StudyProtocol
-from lstmsweep.search_spaces import ARCHITECTURES, Config, Network, default_space, overridden
+from lstmsweep.search_spaces import Config, Network, default_space, overridden
 
 HOSTILE = "</script><b>x"
 LEVELS = objectives.DEFAULT_LEVELS
+ARCHITECTURES = ("single", "stacked", "bidirectional")
 EPOCHS = (4, 8, 16)
 BASELINES = ("naive", "theta")
 ERRORS = {"ensemble": 0.04, "best_config": 0.05, "single": 0.06, "stacked": 0.07, "bidirectional": 0.08}

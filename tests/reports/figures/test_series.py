@@ -72,7 +72,7 @@ def test_the_forecast_page_names_its_sources_and_holds_every_series_in_the_order
     forecast = np.arange(180.0).reshape(-1, 3)
     table = storage.future_table(block, {"forecast": forecast, "lo-80": forecast - 1, "hi-80": forecast + 1})
     page = reports.forecast_page(block.training, table.assign(shop="north"), "<b>.csv", "theta alone")
-    assert "from <b>.csv by the model theta alone" in BeautifulSoup(page.split("<script")[0], "html.parser").text
+    assert "Data: <b>.csv. Model: theta alone." in BeautifulSoup(page.split("<script")[0], "html.parser").text
     data = embedded(page)
     assert [each[0] for each in data["series"]] == list(map(str, range(60)))
     last, rows = series_data.Series(*data["series"][-1]), table[table.unique_id == "59"]
