@@ -63,16 +63,19 @@ class Task:
     def scales(self) -> Scales:
         return Scales.fit(self.block.training)
 
-    def layout(self, network: Network) -> Layout:
+    def layout(self, network: Network, encoding: Encoding | None = None) -> Layout:
         """What a network reads if it is trained now."""
-        return recipe_layout(network, self.encoding, self.block.panel.calendar, self.protocol.outputs)
+        block = self.block
+        return recipe_layout(
+            network, encoding or self.encoding, block.panel.calendar, block.horizon, self.protocol.outputs
+        )
 
     def learner(self, network: Network, regressors: bool = True) -> "Learner":
         """What trains a network on the values before the block."""
         from .networks.training import Learner
 
         encoding = self.encoding if regressors else replace(self.encoding, columns=())
-        layout = recipe_layout(network, encoding, self.block.panel.calendar, self.protocol.outputs)
+        layout = self.layout(network, encoding)
         generated = self._generated_history(layout, encoding) if SCALINGS[network.scaling].summaries else None
         history = self._history(layout, encoding, self.scales)
         return Learner(network, layout, self.scope, history, generated, self.externals.encoder(network))

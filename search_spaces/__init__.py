@@ -1,7 +1,7 @@
 """What a config is, which values may be tried, and the defaults that fit a panel's shape."""
 
 from .config import ARCHITECTURES, Config, Network, Value, architectures_among, derived_seed, is_own_encoder, is_stacked
-from .defaults import DEFAULT_DIRECTORY, DEFAULT_TRIALS, default_space
+from .defaults import DEFAULT_DIRECTORY, DEFAULT_TRIALS, default_space, usual_windows
 from .encoders import EncoderConfig
 from .errors import InputError, StudyError, matching, one_of
 from .metrics import METRICS, REPORTED_METRICS, Metric, point_metric
@@ -54,4 +54,5 @@ __all__ = [
     "point_metric",
     "repeated",
     "switch",
+    "usual_windows",
 ]

@@ -27,7 +27,7 @@ def default_space(
         {
             "architecture": tuple(name for name, each in ARCHITECTURES.items() if each.by_default),
             "units": usual.units,
-            "window": _windows(horizon, season, length),
+            "window": tuple(sorted({min(size, max(length, 4)) for size in usual_windows(horizon, season)})),
             "epochs": usual.epochs or _epochs(values),
             "learning_rate": (Network.learning_rate,) if grid else Range(0.002, 0.008, log=True),
             "batch_size": (usual.batch_size,),
@@ -39,18 +39,16 @@ def default_space(
     )
 
 
-def _windows(horizon: int, season: int, length: int) -> tuple[int, ...]:
-    """Three windows. They can be short, since guides and summaries reach back further.
+def usual_windows(horizon: int, season: int) -> list[int]:
+    """Three windows, shortest first. They can be short, since guides and summaries reach back further.
 
     Monthly data with a horizon of 18 gets 24, 48 and 72.
     """
     if season == 1:
-        sizes = [min(max(4, horizon * 2 // 3), 16) * multiple for multiple in (2, 3, 4)]
-    elif season <= _LONGEST_REPEATED_SEASON:
-        sizes = [season * min(max(2, math.ceil(horizon / season / 2)), 4) * multiple for multiple in (1, 2, 3)]
-    else:
-        sizes = [min(max(horizon, 26), 96) * multiple for multiple in (1, 2, 4)]
-    return tuple(sorted({min(size, max(length, 4)) for size in sizes}))
+        return [min(max(4, horizon * 2 // 3), 16) * multiple for multiple in (2, 3, 4)]
+    if season <= _LONGEST_REPEATED_SEASON:
+        return [season * min(max(2, math.ceil(horizon / season / 2)), 4) * multiple for multiple in (1, 2, 3)]
+    return [min(max(horizon, 26), 96) * multiple for multiple in (1, 2, 4)]
 
 
 def _epochs(values: int) -> tuple[int, ...]:

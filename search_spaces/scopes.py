@@ -21,7 +21,7 @@ class Scope:
     """The largest share of those windows that may be of generated series."""
 
     # The default search space.
-    units: tuple[int, ...] = (16, 32, 64)
+    units: tuple[int, ...] = (16, 32, 48)
     batch_size: int = 64
     epochs: tuple[int, ...] = ()
     """Without any, they follow the size of the data."""

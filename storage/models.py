@@ -181,12 +181,14 @@ def _migrated(manifest: Manifest) -> Manifest:
     """A manifest of format 1, with the inputs that its networks were trained on.
 
     It saved no scales, and fitted them to the data that it forecast. It still does: to it, every series is new.
+    Its `ets` tried every form of the model, as `auto_ets` does.
     """
     _check_format_1(manifest)
     season, steps = manifest.calendar.season, manifest.protocol.outputs
     networks = [member.config.network for member in manifest.members]
     layouts = [format_1_layout(_FORMAT_1_SCALINGS[each.scaling], each.window, season, steps) for each in networks]
-    return replace(manifest, layouts=tuple(layouts))
+    weights = {"auto_ets" if name == "ets" else name: each for name, each in manifest.baseline_weights.items()}
+    return replace(manifest, layouts=tuple(layouts), baseline_weights=weights)
 
 
 def _check_format_1(manifest: Manifest) -> None:

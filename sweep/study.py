@@ -20,6 +20,7 @@ from lstmsweep.storage import (
 
 from .execution.scheduler import Runner
 from .execution.workers import Workers
+from .steps.learning_curves import LearningCurves
 from .steps.opening import Request, library_versions, saved_progress
 from .steps.publish import LiveView, publish
 from .steps.search import search
@@ -80,14 +81,15 @@ def run_study(stored: Results, split: Split, resources: Resources) -> Results:
         with folder.replacing_results() as new:
             selection, folds = select(blocks, runner, summary.protocol, plan, log.trials)
             write_fold_forecasts(folds.tables(), new.forecasts_file("validation"))
-            test, columns = final_test(runner("test", split.test), plan, selection, folds)
+            curves = LearningCurves(runner("validation", split.validation), plan.space, selection.best)
+            test, columns = final_test(runner("test", split.test), plan, selection, folds, curves.work)
             table = scored_table(split.test, columns)
             write_parquet(table, new.forecasts_file("test"))
             write_table(table, new.forecasts_file("test", "csv"))
             summary = replace(
                 summary,
                 candidates=candidates,
-                selection=selection,
+                selection=replace(selection, learning_curves=curves.finished()),
                 test=test,
                 standing=test.lstm.comparison.standing,
                 looks=summary.looks + (summary.candidates != candidates),

@@ -81,7 +81,10 @@ BASELINES = {
     "recent_mean": Baseline(simple.recent_mean),
     "drift": Baseline(simple.drift),
     "theta": Baseline(fitted(lambda models, season: models.DynamicOptimizedTheta(season)), fitted=True),
-    "ets": Baseline(fitted(lambda models, season: models.QuickETS(_if_short(season))), _suits_ets, fitted=True),
+    "ets": Baseline(fitted(lambda models, season: models.StepwiseETS(_if_short(season))), _suits_ets, fitted=True),
+    "auto_ets": Baseline(
+        fitted(lambda models, season: models.AutoETS(_if_short(season))), lambda _: False, fitted=True
+    ),
     "ces": Baseline(fitted(lambda models, season: models.AutoCES(_if_short(season))), _suits_ces, fitted=True),
     "mstl": Baseline(mstl, _suits_mstl, fitted=True),
     "arima": Baseline(

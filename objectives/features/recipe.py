@@ -1,33 +1,38 @@
 """Which named inputs a network reads if it is trained now."""
 
-from lstmsweep.search_spaces import METRICS, SCALINGS, Network
+from lstmsweep.search_spaces import METRICS, SCALINGS, Network, usual_windows
 
 from ..data.calendars import Calendar
 from .encoding import Encoding
 from .layout import GraphInput, Group, Layout
 from .seasons import seasons_of, short_season
-from .windows import patch_size
 
 _Names = tuple[list[str], list[str], list[str], list[str]]
 
+_PATCHES = 4
+_MOST_VALUES_PER_PATCH = 48
 
-def recipe_layout(network: Network, encoding: Encoding, calendar: Calendar, steps: int) -> Layout:
+
+def recipe_layout(network: Network, encoding: Encoding, calendar: Calendar, horizon: int, steps: int) -> Layout:
     """The LSTM reads `sequence`. With the `summaries` and each step's `cues`, the decoder weighs its `guides`."""
     scaling = SCALINGS[network.scaling]
     channels, summaries, guides, cues = _guided(encoding, calendar) if scaling.summaries else _plain(encoding)
+    # Shorter windows are padded with zeros, so that all the usual ones have one shape and share a compiled program.
+    longest = usual_windows(horizon, short_season(calendar))[-1]
+    width = (len(channels) + len(encoding.past)) * _patch(longest) + 1
     if encoding.past:
         channels += ["past_regressors"]
     if encoding.columns:
         summaries += ["regressor_means"]
     graph_inputs = (
-        GraphInput("sequence", "squashed_patches", (Group((*channels, "share_seen")),)),
+        GraphInput("sequence", "squashed_patches", (Group((*channels, "share_seen"), width),)),
         GraphInput("summaries", "squashed_row", (Group((*summaries, "is_own", "own_category")),)),
         GraphInput("guides", "signed_steps", (Group(tuple(guides), 1),)),
         GraphInput("cues", "plain_steps", (Group((*cues, "own_calendar")),)),
     )
     return Layout(
         window=network.window,
-        patch=patch_size(network.window, short_season(calendar)),
+        patch=_patch(network.window),
         steps=steps,
         transform=scaling.transform,
         frame=scaling.frame,
@@ -35,6 +40,11 @@ def recipe_layout(network: Network, encoding: Encoding, calendar: Calendar, step
         output="quantiles",
         point="mean" if METRICS[network.loss].power == 2 else "median",
     )
+
+
+def _patch(window: int) -> int:
+    """How many values one LSTM step reads. It is several times as fast as one value a step, and no less accurate."""
+    return min(-(-window // _PATCHES), _MOST_VALUES_PER_PATCH)
 
 
 def _guided(encoding: Encoding, calendar: Calendar) -> _Names:

@@ -15,8 +15,6 @@ from numpy.typing import NDArray
 from ..data.arrays import Float32s, Floats, Ints
 from .history import History
 
-_MOST_VALUES_PER_STEP = 24
-_STEPS_WITHOUT_SEASON = 4
 _ONE = np.float32(1)
 
 
@@ -126,17 +124,6 @@ class NamedInputs(dict[str, Callable[[Any], Features]]):
     def add(self, function: Input) -> Input:
         self[function.__name__] = function
         return function
-
-
-def patch_size(window: int, season: int) -> int:
-    """How many values one LSTM step reads. It is several times as fast as one value a step, and no less accurate.
-
-    It is the largest whole part of a season that is shorter than the window: of monthly data, 12 values in a window of
-    24, and 6 in a window of 12. Where the season has no such part, it is a quarter of the window. Models of format 1
-    do not say their patch, and rely on this rule.
-    """
-    parts = [size for size in range(2, min(window, _MOST_VALUES_PER_STEP + 1)) if season % size == 0]
-    return max(parts, default=min(-(-window // _STEPS_WITHOUT_SEASON), _MOST_VALUES_PER_STEP))
 
 
 def row_means(rows: Floats, otherwise: Floats | float = 0) -> Floats:

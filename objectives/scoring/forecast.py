@@ -46,17 +46,23 @@ class Forecast:
     def blend_of(cls, shares: Iterable[tuple["Forecast", float]]) -> "Forecast":
         """The weighted mean of some forecasts.
 
-        Its quantiles are those of the first one that has any, moved by as much as the mean has moved. That one may have
-        no weight, and be there for its quantiles alone. A quantile of exactly zero, as of rare sales, stays there.
+        Its quantiles are the weighted mean of those that have any, moved by as much as the others move the mean. If none
+        of those has a weight, the first is there for its quantiles alone. A quantile of exactly zero, as of rare sales,
+        stays there.
         """
         shares = list(shares)
-        point = np.asarray(sum(weight * each.point for each, weight in shares))
-        shape = next((each for each, _ in shares if each.quantiles), None)
-        if shape is None or shape.mean is None:
+        point = _weighted_mean([(each.point, weight) for each, weight in shares])
+        shapes = [(each, weight) for each, weight in shares if each.quantiles]
+        if not shapes:
             return cls(point)
-        mean = np.asarray(sum(weight * (each.point if each.mean is None else each.mean) for each, weight in shares))
-        moved = [np.where(each == 0, 0, each + (mean - shape.mean)) for each in shape.quantiles.values()]
-        return cls(point, mean, dict(zip(shape.quantiles, np.sort(moved, axis=0), strict=True)))
+        if not any(weight for _, weight in shapes):
+            shapes = [(shapes[0][0], 1.0)]
+        mean = _weighted_mean([(each.expected, weight) for each, weight in shares])
+        shift = mean - _weighted_mean([(each.expected, weight) for each, weight in shapes])
+        probabilities = list(shapes[0][0].quantiles)
+        quantiles = [_weighted_mean([(each.quantile(p), weight) for each, weight in shapes]) for p in probabilities]
+        moved = np.sort([np.where(each == 0, 0, each + shift) for each in quantiles], axis=0)
+        return cls(point, mean, dict(zip(probabilities, moved, strict=True)))
 
     @classmethod
     def stacked(cls, parts: Sequence["Forecast"]) -> "Forecast":
@@ -68,6 +74,11 @@ class Forecast:
             {key: np.concatenate([each.quantiles[key] for each in parts]) for key in parts[0].quantiles},
             fallbacks=max(each.fallbacks for each in parts),
         )
+
+    @property
+    def expected(self) -> Floats:
+        """The mean, or else the point."""
+        return self.point if self.mean is None else self.mean
 
     def take(self, rows: Ints | Flags | slice) -> "Forecast":
         """The forecasts from these origins alone."""
@@ -110,6 +121,11 @@ class Forecast:
 def interval_probabilities(level: float) -> tuple[float, float]:
     """The quantiles that bound an interval: 0.1 and 0.9 for a level of 80."""
     return (100 - level) / 200, (100 + level) / 200
+
+
+def _weighted_mean(shares: Sequence[tuple[Floats, float]]) -> Floats:
+    total = sum(weight for _, weight in shares)
+    return np.asarray(sum(weight / total * values for values, weight in shares))
 
 
 def _offset(point: Floats, offset: Floats) -> Floats:

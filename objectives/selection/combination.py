@@ -15,7 +15,9 @@ _LEAST_VOLUME = 0.5
 """On intermittent data, the share of the actual total that a baseline must forecast to be recommended."""
 
 
-def blend_weights(metric: str, folds: Points, forecasts: Mapping[str, Forecast]) -> dict[str, float]:
+def blend_weights(
+    metric: str, folds: Points, ensemble: Forecast, forecasts: Mapping[str, Forecast]
+) -> dict[str, float]:
     """The weight of each method that has one. `forecasts` holds those of the ensemble and of every baseline."""
     names = _fit_to_plan_on(folds, forecasts)
     best = min(names, key=lambda name: score(metric, folds, forecasts[name].point))

@@ -1,7 +1,7 @@
 """What a study finds, as plain values that JSON can hold."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -36,7 +36,7 @@ class Cost:
     @classmethod
     def of(cls, result: Mapping[str, Any]) -> "Cost":
         """The cost that a network's job reported."""
-        return cls(**{field.name: result[field.name].item() for field in fields(cls)})
+        return cls(**{each.name: result[each.name].item() for each in fields(cls)})
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class CategoryWinner:
     trial: int
     config: Config
     against_best: Comparison | None
-    """On this category's series in the folds. None where it was not retrained."""
+    """On this category's series in the validation block. None where it was not retrained."""
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,7 @@ class Selection:
     """For each baseline that failed somewhere, the number of series on which a simpler one stood in."""
     calibration: Calibration | PooledIntervals
     """Of `recommended`. Only a study of format 1 has pooled intervals."""
-    learning_curves: dict[str, LearningCurve]
+    learning_curves: dict[str, LearningCurve] = field(default_factory=dict)
     """By architecture."""
 
     @property

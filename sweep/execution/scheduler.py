@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from lstmsweep.objectives import Arrays, BaselineJob, Job, Task, baseline_method
 from lstmsweep.reports import Progress, Work
@@ -143,7 +144,10 @@ class Runner:
         return f"{self.task.name} {job.key(self.task)}"
 
 
-def finish_together(stage: str, work: Sequence[tuple[Runner, Sequence[Job]]]) -> None:
+Work: TypeAlias = tuple[Runner, Sequence[Job]]
+
+
+def finish_together(stage: str, work: Sequence[Work]) -> None:
     """Run the jobs of several tasks as one stage, so that no worker waits for a task to end.
 
     Those that must run alone come last, one at a time.

@@ -8,7 +8,7 @@ import numpy as np
 from lstmsweep.objectives import Arrays, Forecast, Job, Method, NetworkJob
 from lstmsweep.search_spaces import StudyError
 
-from ..execution.scheduler import Failure, Runner
+from ..execution.scheduler import Failure, Runner, Work, finish_together
 
 _FORECAST_ARRAYS = ("forecasts", "offsets")
 
@@ -22,8 +22,8 @@ class Contest:
     def jobs(self) -> list[Job]:
         return list(dict.fromkeys(self._runs.values()))
 
-    def run(self, stage: str) -> "Contest":
-        self.runner.finish(stage, self.jobs)
+    def run(self, stage: str, *beside: Work) -> "Contest":
+        finish_together(stage, [*beside, (self.runner, self.jobs)])
         return self
 
     def works(self, method: Method) -> bool:

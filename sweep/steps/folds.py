@@ -14,26 +14,24 @@ class FoldContest:
     """A `Contest` on each fold, and one on all of them together for the methods that are fitted once and rolled."""
 
     def __init__(
-        self, blocks: tuple[Block, ...], runner: Callable[[str, Block], Runner], methods: Sequence[Method]
+        self,
+        blocks: tuple[Block, ...],
+        runner: Callable[[str, Block], Runner],
+        methods: Sequence[Method],
+        last_only: Sequence[Method] = (),
     ) -> None:
         """`runner` makes a runner for a block. Its results are stored under the name that it is given."""
         block, self._rows = joined(blocks)
         self._rolled = Contest(runner(f"{len(blocks)} folds", block), [each for each in methods if each.rolls])
-        self._folds = [
-            Contest(
-                runner(f"fold {fold + 1} of {len(blocks)}", each), [m.in_fold(fold) for m in methods if not m.rolls]
-            )
-            for fold, each in enumerate(blocks)
-        ]
+        self._folds = []
+        for fold, block in enumerate(blocks):
+            entrants = [*methods, *last_only] if block is blocks[-1] else methods
+            name = f"fold {fold + 1} of {len(blocks)}"
+            self._folds.append(Contest(runner(name, block), [m.in_fold(fold) for m in entrants if not m.rolls]))
 
     def run(self, stage: str) -> "FoldContest":
         finish_together(stage, [(each.runner, each.jobs) for each in (*self._folds, self._rolled)])
         return self
-
-    @property
-    def last_runner(self) -> Runner:
-        """That of the validation block."""
-        return self._folds[-1].runner
 
     def works(self, method: Method) -> bool:
         if method.rolls:
@@ -45,6 +43,11 @@ class FoldContest:
         if method.rolls:
             return self._rolled.forecast(method).take(np.concatenate(self._rows))
         return Forecast.stacked([contest.forecast(method.in_fold(fold)) for fold, contest in enumerate(self._folds)])
+
+    def last_forecast(self, method: Method) -> Forecast | None:
+        """Of the last fold alone, by a method that does not roll. None if it does not work there."""
+        contest, method = self._folds[-1], method.in_fold(len(self._folds) - 1)
+        return contest.forecast(method) if contest.works(method) else None
 
     def clear(self) -> None:
         """Free the memory of the jobs' results."""

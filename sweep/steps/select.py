@@ -8,7 +8,6 @@ import numpy as np
 from lstmsweep.objectives import (
     ALL,
     BEST_CONFIG,
-    DEFAULT_LEVELS,
     ENSEMBLE,
     RECOMMENDED,
     Block,
@@ -36,12 +35,10 @@ from lstmsweep.objectives import (
     score,
     shortlist,
 )
-from lstmsweep.search_spaces import METRICS
 from lstmsweep.storage import Plan
 
 from ..execution.scheduler import Runner
 from .folds import FoldContest
-from .learning_curves import learning_curves
 from .validated import Validated
 
 _RETRAINED_CATEGORIES = 8
@@ -64,18 +61,16 @@ def select(
         for entry in (*leaders, *winners.values())
     }
     baselines = [baseline_method(name) for name in plan.baselines]
-    contest = FoldContest(blocks, runner, [*retrained.values(), *baselines]).run("finalists and baselines")
+    methods = [*(retrained[each] for each in leaders), *baselines]
+    contest = FoldContest(blocks, runner, methods, [retrained[each] for each in winners.values()])
+    contest.run("finalists and baselines")
 
-    folds = Validated(metric, blocks, Points.of(*blocks), {})
-    for baseline in baselines:
-        forecast = contest.forecast(baseline)
-        folds.forecasts[baseline.name] = (
-            folds.with_pooled_intervals(forecast, DEFAULT_LEVELS[:1]) if METRICS[metric].quantiles else forecast
-        )
+    folds = Validated(metric, blocks, Points.of(*blocks), {each.name: contest.forecast(each) for each in baselines})
+    scored = {name: folds.scorable(each) for name, each in folds.forecasts.items()}
     # If no finalist works, asking for the first one's forecast raises with the cause.
     working = [entry for entry in leaders if contest.works(retrained[entry])] or leaders[:1]
     networks = {entry: contest.forecast(retrained[entry]) for entry in working}
-    closest = min(folds.forecasts.values(), key=lambda each: score(metric, folds.points, each))
+    closest = min(scored.values(), key=lambda each: score(metric, folds.points, each))
     dominant = dominant_series(metric, folds.points, (closest, *networks.values()))
     usual = ~np.isin(folds.points.owners, list(dominant))
 
@@ -87,16 +82,13 @@ def select(
     chosen = [Networks(BEST_CONFIG, best.members), Networks(ENSEMBLE, members)]
     forecasts = {each.name: contest.forecast(each) for each in chosen} | folds.forecasts
 
-    points, rivals = (
-        folds.points.take(usual),
-        {name: forecasts[name].take(usual) for name in (ENSEMBLE, *plan.baselines)},
-    )
-    weights = blend_weights(metric, points, rivals)
+    points, rivals = folds.points.take(usual), {name: each.take(usual) for name, each in scored.items()}
+    weights = blend_weights(metric, points, forecasts[ENSEMBLE].take(usual), rivals)
     shares = {ENSEMBLE: 0.0} | weights
     forecasts = {RECOMMENDED: Forecast.blend_of((forecasts[name], each) for name, each in shares.items())} | forecasts
-    contenders = {
-        name: contest.forecast(retrained[each]) for name, each in winners.items() if contest.works(retrained[each])
-    }
+    scored = forecasts | scored
+    contenders = {name: contest.last_forecast(retrained[each]) for name, each in winners.items()}
+    category_winners = _category_winners(metric, blocks[-1], boards, contenders, contest.last_forecast(chosen[0]))
     contest.clear()
 
     selection = Selection(
@@ -105,17 +97,14 @@ def select(
         recommended=next(iter(weights)) if len(weights) == 1 else "blend",
         weights=weights,
         best_baseline=min(plan.baselines, key=lambda name: score(metric, points, rivals[name])),
-        category_winners=_category_winners(metric, folds.points, boards, contenders, forecasts[BEST_CONFIG]),
+        category_winners=category_winners,
         edges=plan.space.edges(best.config),
-        scores={name: folds.mean_scores(each) for name, each in forecasts.items()},
+        scores={name: folds.mean_scores(each) for name, each in scored.items()},
         folds=tuple(map(FoldSpan.of, folds.blocks)),
-        fold_scores={name: folds.fold_scores(each) for name, each in forecasts.items()},
+        fold_scores={name: folds.fold_scores(each) for name, each in scored.items()},
         dominant={folds.points.panel.ids[series]: share for series, share in dominant.items()},
         fallbacks={name: each.fallbacks for name, each in forecasts.items() if each.fallbacks},
-        calibration=Calibration.fit(points, forecasts[RECOMMENDED].take(usual))
-        if forecasts[RECOMMENDED].quantiles
-        else folds.pooled_intervals(forecasts[RECOMMENDED]),
-        learning_curves=learning_curves(contest.last_runner, plan.space, best),
+        calibration=Calibration.fit(points, forecasts[RECOMMENDED].take(usual)),
     )
     forecasts |= {retrained[entry].name: each for entry, each in networks.items()}
     return selection, replace(folds, forecasts=forecasts)
@@ -155,12 +144,19 @@ def _finalists(
 
 
 def _category_winners(
-    metric: str, points: Points, boards: dict[str, list[Entry]], contenders: Mapping[str, Forecast], best: Forecast
+    metric: str,
+    block: Block,
+    boards: dict[str, list[Entry]],
+    contenders: Mapping[str, Forecast | None],
+    best: Forecast | None,
 ) -> dict[str, CategoryWinner]:
+    """The forecasts are of the validation `block`, under seeds that the search has not used."""
+    points = Points.of(block)
+
     def against_best(category: str) -> Comparison | None:
-        if category not in contenders:
+        if (contender := contenders.get(category)) is None or best is None:
             return None
-        pair = Pair(points, contenders[category], best).take(points.panel.categories[points.owners] == category)
+        pair = Pair(points, contender, best).take(block.panel.categories[block.series] == category)
         # The winner was picked on these very series, so every config in every category counts as a test.
         return compare(metric, pair, tests=(len(boards) - 1) * len(boards[category]))
 

@@ -20,16 +20,16 @@ from lstmsweep.objectives import (
 from lstmsweep.search_spaces import Config
 from lstmsweep.storage import Plan
 
-from ..execution.scheduler import Runner
+from ..execution.scheduler import Runner, Work
 from .contest import Contest
 from .learning_curves import siblings
 from .validated import Validated
 
 
 def final_test(
-    runner: Runner, plan: Plan, selection: Selection, folds: Validated
+    runner: Runner, plan: Plan, selection: Selection, folds: Validated, beside: Work
 ) -> tuple[Evaluation, dict[str, Floats]]:
-    """The scores, and the columns of `test_forecasts.csv`."""
+    """The scores, and the columns of `test_forecasts.csv`. The work `beside` is run in the same stage."""
     block, best, ensemble = runner.task.block, selection.best, Networks(ENSEMBLE, selection.members)
     chosen = [Networks(BEST_CONFIG, best.members), ensemble, Blend.of(RECOMMENDED, ensemble, selection.weights)]
     architectures: list[Method] = [
@@ -39,17 +39,18 @@ def final_test(
     without = [Networks(NO_REGRESSORS, best.members, regressors=False)] if block.panel.regressors else []
     methods = [*chosen, *architectures, *without, *map(baseline_method, plan.baselines)]
     # Networks go first, since their jobs are the longest.
-    contest = Contest(runner, sorted(methods, key=lambda each: not isinstance(each, Networks))).run("test")
+    contest = Contest(runner, sorted(methods, key=lambda each: not isinstance(each, Networks))).run("test", beside)
 
     # An architecture that fails at the winner's settings is left out. Every other method must work.
     working = [each for each in methods if each not in architectures or contest.works(each)]
     forecasts = {each.name: contest.forecast(each) for each in working}
     runner.clear()
     forecasts[RECOMMENDED] = selection.calibration.with_intervals(block, forecasts[RECOMMENDED], DEFAULT_LEVELS)
-    for name in plan.baselines:  # They need quantiles to have a quantile loss.
-        intervals = folds.pooled_intervals(folds.forecasts[name])
-        forecasts[name] = intervals.with_intervals(block, forecasts[name], DEFAULT_LEVELS[:1])
+    for name in plan.baselines:
+        if not forecasts[name].quantiles:  # It needs them to have a quantile loss.
+            intervals = folds.pooled_intervals(folds.forecasts[name])
+            forecasts[name] = intervals.with_intervals(block, forecasts[name], DEFAULT_LEVELS[:1])
 
-    earlier = Pair(folds.points, folds.forecasts[ENSEMBLE], folds.forecasts[selection.best_baseline])
+    earlier = Pair(folds.points, folds.forecasts[ENSEMBLE], folds.scorable(folds.forecasts[selection.best_baseline]))
     columns = {name: each.point for name, each in forecasts.items()} | forecasts[RECOMMENDED].columns(DEFAULT_LEVELS)
     return evaluate(folds.metric, block, selection, forecasts, earlier), columns

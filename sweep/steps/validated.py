@@ -5,7 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lstmsweep.objectives import Block, Floats, Forecast, Points, PooledIntervals, Scores, score, scores_by_category
+from lstmsweep.objectives import (
+    DEFAULT_LEVELS,
+    Block,
+    Floats,
+    Forecast,
+    Points,
+    PooledIntervals,
+    Scores,
+    score,
+    scores_by_category,
+)
+from lstmsweep.search_spaces import METRICS
 
 
 @dataclass(frozen=True)
@@ -30,9 +41,12 @@ class Validated:
     def pooled_intervals(self, forecast: Forecast) -> PooledIntervals:
         return PooledIntervals.fit(self.blocks[-1], forecast.point[-len(self.blocks[-1]) :])
 
-    def with_pooled_intervals(self, forecast: Forecast, levels: tuple[float, ...]) -> Forecast:
+    def scorable(self, forecast: Forecast) -> Forecast:
+        """The forecast, with pooled intervals if the metric needs quantiles and it has none."""
+        if forecast.quantiles or not METRICS[self.metric].quantiles:
+            return forecast
         intervals = self.pooled_intervals(forecast)
-        return Forecast.stacked([intervals.with_intervals(*each, levels) for each in self._by_fold(forecast)])
+        return Forecast.stacked([intervals.with_intervals(*each, DEFAULT_LEVELS) for each in self._by_fold(forecast)])
 
     def tables(self) -> Iterator[tuple[Block, dict[str, Floats]]]:
         """Each fold, with every method's point forecasts of it."""

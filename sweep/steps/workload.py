@@ -48,10 +48,10 @@ def planned_work(split: Split, protocol: StudyProtocol, plan: Plan) -> dict[str,
         for fold, block in enumerate(folds)
         for job in _jobs([each.in_fold(fold) for each in (*finalists, *baselines) if not each.rolls], block)
     ]
+    curves = _jobs([each.in_fold(0) for each in rebuilt], folds[-1])
     stages = {
         "finalists and baselines": [*on_folds, *_jobs([each for each in baselines if each.rolls], folds[-1])],
-        "learning curves": _jobs([each.in_fold(0) for each in rebuilt], folds[-1]),
-        "test": _jobs([*finalists, *rebuilt, *without, *baselines], test),
+        "test": [*curves, *_jobs([*finalists, *rebuilt, *without, *baselines], test)],
     }
     return {stage: work_of(jobs) for stage, jobs in stages.items()}
 

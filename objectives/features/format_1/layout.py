@@ -3,8 +3,9 @@
 from lstmsweep.search_spaces import Scaling
 
 from ..layout import GraphInput, Group, Layout
-from ..windows import patch_size
 
+_MOST_VALUES_PER_STEP = 24
+_STEPS_WITHOUT_SEASON = 4
 _FEWEST_FEATURES = 16
 """Narrower steps are padded with zeros, so that short windows have one shape and share one compiled program."""
 
@@ -24,5 +25,14 @@ def format_1_layout(scaling: Scaling, window: int, season: int, steps: int) -> L
         GraphInput("sequence", "per_patch", (Group(sequence, _FEWEST_FEATURES), Group(("category",)))),
         GraphInput("guides", "per_step", (Group((*guides, "regressors_ahead", "calendar_ahead"), 1),)),
     )
-    patch = patch_size(window, season)
+    patch = _patch(window, season)
     return Layout(window, patch, steps, scaling.transform, scaling.frame, graph_inputs, "scaled_values")
+
+
+def _patch(window: int, season: int) -> int:
+    """How many values one LSTM step reads: the largest whole part of a season that is shorter than the window.
+
+    Of monthly data that is 12 in a window of 24, and 6 in a window of 12. Without such a part, a quarter of the window.
+    """
+    parts = [size for size in range(2, min(window, _MOST_VALUES_PER_STEP + 1)) if season % size == 0]
+    return max(parts, default=min(-(-window // _STEPS_WITHOUT_SEASON), _MOST_VALUES_PER_STEP))

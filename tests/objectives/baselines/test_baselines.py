@@ -5,7 +5,7 @@ from statsforecast import models
 
 from lstmsweep.objectives import BASELINES, default_baselines
 from lstmsweep.objectives.baselines.catalogue import baseline_forecasts
-from lstmsweep.objectives.baselines.statsforecast_models import QuickETS
+from lstmsweep.objectives.baselines.statsforecast_models import StepwiseETS
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_simple_baselines(name, expected):
     ("name", "model"),
     [
         ("theta", models.DynamicOptimizedTheta(4)),
-        ("ets", models.AutoETS(4)),
+        ("auto_ets", models.AutoETS(4)),
         ("ces", models.AutoCES(4)),
         ("arima", models.AutoARIMA(season_length=4)),
         ("imapa", models.IMAPA()),
@@ -44,12 +44,23 @@ def test_fitted_baselines_are_those_of_statsforecast(name, model):
     assert fallbacks == 0
 
 
-def test_the_quicker_ets_fits_and_rolls_exactly_as_statsforecast_does():
+def test_stepwise_ets_is_auto_ets_where_there_is_no_season():
     for row in quarters(4):
-        ours, theirs = QuickETS(4), models.AutoETS(4).fit(row[:-4])
+        ours, theirs = StepwiseETS(1), models.AutoETS(1).fit(row[:-4])
         ours.fit(row[:-4])
         np.testing.assert_array_equal(ours.predict(4)["mean"], theirs.predict(4)["mean"])
         np.testing.assert_array_equal(ours.forward(row, 4)["mean"], theirs.forward(row, 4)["mean"])
+
+
+@pytest.mark.parametrize(("slope", "swing"), [(0, 0), (2, 0), (0, 20), (2, 20)])
+@pytest.mark.parametrize("level", [-50, 200])
+def test_stepwise_ets_finds_a_trend_and_a_season(level, slope, swing):
+    steps = np.arange(72)
+    truth = level + slope * steps + swing * np.sin(steps * np.pi / 6)
+    values = truth + np.random.default_rng(0).normal(0, 1, len(steps))
+    forecasts, fallbacks = baseline_forecasts("ets", split_of(panel_of([values], 12), 12).test)
+    assert np.abs(forecasts[0] - truth[-12:]).mean() < 3
+    assert fallbacks == 0
 
 
 @pytest.mark.parametrize("name", [name for name, each in BASELINES.items() if each.forecast])

@@ -30,7 +30,7 @@ def hourly():
 def inputs_at(panel, origins, scaling="window", series=1):
     fitted = np.full(len(panel), FITTED)
     encoding, scales = Encoding.fit(panel.resized(fitted)), Scales.fit(panel.resized(fitted))
-    layout = recipe_layout(Network("single", 8, 30, scaling=scaling), encoding, panel.calendar, HORIZON)
+    layout = recipe_layout(Network("single", 8, 30, scaling=scaling), encoding, panel.calendar, HORIZON, HORIZON)
     history = History(panel, fitted, HORIZON, encoding, scales, layout.transform)
     window = layout.window_at(history, np.full(len(origins), series), np.array(origins), np.arange(HORIZON)[None])
     return layout.inputs(window) | {"base": window.centre + window.scale * window.base}
@@ -44,7 +44,7 @@ def assert_same(found, expected, tolerance=0):
 def test_no_name_has_two_meanings_and_the_recipe_uses_every_present_one():
     names = [*INPUTS, *GUIDES, *FORMAT_1_INPUTS]
     assert len(names) == len(set(names))
-    layout = recipe_layout(Network("single", 8, 30), Encoding.fit(hourly()), hourly().calendar, HORIZON)
+    layout = recipe_layout(Network("single", 8, 30), Encoding.fit(hourly()), hourly().calendar, HORIZON, HORIZON)
     used = {name for each in layout.graph_inputs for group in each.groups for name in group.names}
     assert used == {*INPUTS, *GUIDES}
 
@@ -83,3 +83,11 @@ def test_the_base_forecast_has_a_known_regressors_effect():
     dearer = replace(panel, regressors=(replace(price, values=price.values + (panel.ticks == 402)), load))
     effect = inputs_at(dearer, [400])["base"] - inputs_at(panel, [400])["base"]
     assert effect[0] == pytest.approx([0, 0, 3, 0, 0], abs=0.3)
+
+
+@pytest.mark.parametrize("season", [1, 4, 7, 12, 24, 52])
+def test_the_usual_windows_have_one_shape_and_so_share_a_program(season):
+    panel = panel_of(np.random.default_rng(0).normal(100, 5, (2, 300)), season)
+    task = Task("", split_of(panel, HORIZON).test, StudyProtocol(HORIZON, HORIZON, HORIZON))
+    shapes = {task.learner(Network("single", 8, window)).shape for window in usual_windows(HORIZON, season)}
+    assert len(shapes) == 1
