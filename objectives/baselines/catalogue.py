@@ -16,7 +16,7 @@ from .pretrained import CHRONOS
 from .statistical import RECENT_VALUES, fitted
 
 _MOST_ETS_SERIES, _MOST_ETS_VALUES = 5000, 200_000
-"""ETS takes twenty times as long as Theta, so past either of these it must be asked for."""
+"""ETS takes five times as long as Theta, so past either of these it must be asked for."""
 _LONGEST_FITTED_SEASON = 24
 
 

@@ -11,25 +11,26 @@ __all__ = ["IMAPA", "AutoARIMA", "AutoCES", "AutoETS", "DynamicOptimizedTheta", 
 
 
 class StepwiseETS(AutoETS):  # type: ignore[misc]
-    """`AutoETS`, in a fifth of its time on seasonal series, and as accurate.
+    """`AutoETS`, in a quarter of its time on seasonal series, and as accurate.
 
-    It would fit nine seasonal models. This picks the kind of error, then whether there is a season of that kind, and
-    then the trend, each by AICc.
+    That fits nine seasonal models. This picks the kind of error, then whether a trending model gains from a season of
+    that kind, and then whether to keep, damp or drop the trend, each by AICc.
     """
 
     def fit(self, y: Floats) -> None:
-        def fitted(form: str) -> Any:
+        def best(*forms: tuple[str, bool | None]) -> Any:
             # By default every fit also tracks errors 3 steps ahead, and uses none.
-            return ets_f(y, self.season_length, form, nmse=1)
+            return min((ets_f(y, self.season_length, form, damped, nmse=1) for form, damped in forms), key=_aicc)
 
-        if not 1 < self.season_length < len(y):
-            self.model_ = fitted("ZZN")
+        # A seasonal model has a parameter for each place in the season, and up to seven more.
+        if self.season_length == 1 or len(y) <= self.season_length + 8:
+            self.model_ = best(("ZZN", None))
             return
-        plain = fitted("ZNN")
-        error = plain["components"][0]
-        try:
-            level = min(plain, fitted(f"{error}N{error}"), key=lambda model: model["aicc"])
-        except Exception:  # statsforecast's way to say that the series is too short for a season.
-            level = plain
-        trending = fitted(f"{error}A{level['components'][2]}")
-        self.model_ = min(level, trending, key=lambda model: model["aicc"])
+        error = best(("ZNN", False))["components"][0]
+        trending = best((f"{error}AN", False), (f"{error}A{error}", False))
+        season = trending["components"][2]
+        self.model_ = min(trending, best((f"{error}N{season}", False), (f"{error}A{season}", True)), key=_aicc)
+
+
+def _aicc(model: dict[str, Any]) -> float:
+    return float(model["aicc"])

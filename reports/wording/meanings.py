@@ -17,6 +17,7 @@ _METHODS = {
     "drift": "the latest values plus their trend",
     "theta": "a smoothed level plus part of the trend",
     "ets": "exponential smoothing of level, trend and season",
+    "auto_ets": "exponential smoothing, in the best of all its forms",
     "ces": "a kind of exponential smoothing",
     "mstl": "a trend plus one or more seasons",
     "arima": "a regression on past values and errors",

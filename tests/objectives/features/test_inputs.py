@@ -2,16 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from planted import panel_of
+from planted import panel_of, split_of
 
-from lstmsweep.objectives import Encoding, Regressor, Scales
+from lstmsweep.objectives import Encoding, Regressor, Scales, StudyProtocol, Task
 from lstmsweep.objectives.features import running_statistics
 from lstmsweep.objectives.features.format_1.inputs import FORMAT_1_INPUTS
 from lstmsweep.objectives.features.guides import GUIDES
 from lstmsweep.objectives.features.history import History
 from lstmsweep.objectives.features.inputs import INPUTS
 from lstmsweep.objectives.features.recipe import recipe_layout
-from lstmsweep.search_spaces import SCALINGS, Network
+from lstmsweep.search_spaces import SCALINGS, Network, usual_windows
 
 HORIZON, LENGTH, FITTED = 5, 420, 15
 
@@ -88,6 +88,6 @@ def test_the_base_forecast_has_a_known_regressors_effect():
 @pytest.mark.parametrize("season", [1, 4, 7, 12, 24, 52])
 def test_the_usual_windows_have_one_shape_and_so_share_a_program(season):
     panel = panel_of(np.random.default_rng(0).normal(100, 5, (2, 300)), season)
-    task = Task("", split_of(panel, HORIZON).test, StudyProtocol(HORIZON, HORIZON, HORIZON))
+    task = Task("", split_of(panel, HORIZON).test, StudyProtocol(HORIZON, "5", "5"))
     shapes = {task.learner(Network("single", 8, window)).shape for window in usual_windows(HORIZON, season)}
     assert len(shapes) == 1
