@@ -46,9 +46,9 @@ class Forecast:
     def blend_of(cls, shares: Iterable[tuple["Forecast", float]]) -> "Forecast":
         """The weighted mean of some forecasts.
 
-        Its quantiles are the weighted mean of those that have any, moved by as much as the others move the mean. If none
-        of those has a weight, the first is there for its quantiles alone. A quantile of exactly zero, as of rare sales,
-        stays there.
+        Its quantiles are the weighted mean of those that have any, moved by as much as the others move the mean. If
+        none of those has a weight, the first is there for its quantiles alone. A quantile of exactly zero, as of rare
+        sales, stays there.
         """
         shares = list(shares)
         point = _weighted_mean([(each.point, weight) for each, weight in shares])
