@@ -28,6 +28,8 @@ _STEPS_AT_ONCE, _PATHS_BEYOND = 1024, 9
 """Past this many steps, the model feeds back several paths of its own forecast."""
 _TOKENS_PER_BATCH, _TOKENS_PER_JOB, _MOST_TOKENS = 1024, 8192, 16_384
 """Time and memory go by tokens. The last is the most that are in memory at once, over all threads."""
+_MOST_REGRESSORS = 250
+"""The model sets every column against every other, so their memory grows with the square of their number."""
 _SIZES = {"d_ff", "d_kv", "d_model", "num_heads", "num_layers", "vocab_size"}
 _CONFIG_KEYS = _SIZES | {"chronos_config", "feed_forward_proj", "layer_norm_epsilon", "pad_token_id", "rope_theta"}
 """All that is read from the config. Other keys can make transformers fetch code and run it."""
@@ -35,7 +37,7 @@ _CONFIG_KEYS = _SIZES | {"chronos_config", "feed_forward_proj", "layer_norm_epsi
 
 def refuse_too_wide(panel: Panel, horizon: int) -> None:
     """One forecast cannot be split, so it must fit into memory with all its regressors."""
-    most = int(_MOST_TOKENS // _tokens_per_column(panel.lengths, horizon).max()) - 1
+    most = min(int(_MOST_TOKENS // _tokens_per_column(panel.lengths, horizon).max()) - 1, _MOST_REGRESSORS)
     if len(panel.regressors) > most:
         raise InputError(
             f"At this length and horizon, chronos can read {most} regressors within its memory, and there are "

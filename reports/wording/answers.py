@@ -7,12 +7,11 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from lstmsweep.objectives import ALL, ENSEMBLE, RECOMMENDED, Evaluation, Selection
-from lstmsweep.search_spaces import ARCHITECTURES
 from lstmsweep.storage import Results
 
 from .commands import next_step
 from .meanings import explained
-from .terms import CONFIDENCE, evidence, metric_label
+from .terms import CONFIDENCE, ensemble_name, evidence, metric_label
 from .text import counted, joined, number, percent, printable
 
 _PRETRAINED = "chronos"
@@ -102,16 +101,9 @@ def _better_on_test(test: Evaluation, chosen: str, baselines: tuple[str, ...]) -
     return [name for name in rivals if scores[name] < ours and _differs(ours - scores[name], scores[name])]
 
 
-def _network(selection: Selection) -> str:
-    """What to call the ensemble: "LSTM" or "GRU" if all its members are, and otherwise "network"."""
-    names = {member.config.network.architecture for member in selection.members}
-    layers = {ARCHITECTURES[name].layer if name in ARCHITECTURES else "network" for name in names}
-    return layers.pop() if len(layers) == 1 else "network"
-
-
 def _what_to_use(selection: Selection, test: Evaluation, winners: list[str], label: str) -> list[str]:
     baseline, shares = selection.best_baseline, selection.weights
-    names = {name: _network(selection) if name == ENSEMBLE else name for name in shares}
+    names = {name: ensemble_name(selection) if name == ENSEMBLE else name for name in shares}
     if len(shares) > 1:
         choice = "a blend of " + joined([f"{share:.0%} {names[name]}" for name, share in shares.items()])
     else:
@@ -155,7 +147,7 @@ def _lstm(selection: Selection, test: Evaluation, label: str) -> str:
     lead = f"{_amount(difference, base)} than" if _differs(difference, base) else "as well as"
     rival = baseline if base else f"{baseline} in {label}"
     sentence = _LSTM[comparison.standing].format(
-        network=_network(selection), gap=lead, baseline=rival, sureness=sureness
+        network=ensemble_name(selection), gap=lead, baseline=rival, sureness=sureness
     )
     if comparison.better:
         return sentence if ENSEMBLE in selection.weights else f"{sentence} It was left out for its earlier scores."

@@ -1,7 +1,7 @@
 """The words that every part of a report uses for the same thing."""
 
-from lstmsweep.objectives import ALL, BEST_CONFIG, ENSEMBLE, ERROR_RATE, RECOMMENDED, Comparison
-from lstmsweep.search_spaces import METRICS, architectures_among
+from lstmsweep.objectives import ALL, BEST_CONFIG, ENSEMBLE, ERROR_RATE, RECOMMENDED, Comparison, Selection
+from lstmsweep.search_spaces import ARCHITECTURES, METRICS, architectures_among
 from lstmsweep.storage import Results, Summary
 
 from .text import counted, natural, number
@@ -33,6 +33,13 @@ def categories_by_size(summary: Summary) -> list[str]:
 def largest_note(shown: int, summary: Summary) -> str:
     total = len(categories_by_size(summary))
     return f" These are the {shown:,} largest of {total:,} categories." if shown < total else ""
+
+
+def ensemble_name(selection: Selection) -> str:
+    """What to call the ensemble: "LSTM" or "GRU" if all its members are, and otherwise "network"."""
+    names = {member.config.network.architecture for member in selection.members}
+    layers = {ARCHITECTURES[name].layer if name in ARCHITECTURES else "network" for name in names}
+    return layers.pop() if len(layers) == 1 else "network"
 
 
 def architectures_tested(summary: Summary) -> list[str]:

@@ -7,7 +7,7 @@ from lstmsweep.search_spaces import METRICS
 from lstmsweep.storage import Results
 
 from .answers import answer, dominant_series, gap
-from .terms import categories_by_size, metric_label
+from .terms import categories_by_size, ensemble_name, metric_label
 from .text import counted, joined, number, printable, set_aside_lines, some_of
 
 _REGRESSOR_ANSWERS = {
@@ -27,7 +27,12 @@ def findings(results: Results) -> list[str]:
     selection, test, metric = results.summary.selection, results.summary.test, metric_label(results)
     if not selection or not test:
         return []
-    found = [*_hindsight(results, test), *regressors_finding(results), _best_config(selection), *_edges(selection)]
+    found = [
+        *_hindsight(results, selection, test),
+        *regressors_finding(results),
+        _best_config(selection),
+        *_edges(selection),
+    ]
     found += _architectures(test, metric)
     if categories_by_size(results.summary):
         found.append(_categories(selection))
@@ -84,13 +89,14 @@ def _scores(test: Evaluation, contrast: Contrast) -> str:
     return f"{number(first)}, against {number(second)}"
 
 
-def _hindsight(results: Results, test: Evaluation) -> Iterator[str]:
+def _hindsight(results: Results, selection: Selection, test: Evaluation) -> Iterator[str]:
     """Names a baseline that beat both on the test, so that a win over one baseline is not read as a win over all."""
     names = (ENSEMBLE, test.lstm.second, *results.summary.plan.baselines)
     scores = {name: test.scores[name][ALL] for name in names if ALL in test.scores.get(name, {})}
     best = min(scores, key=scores.__getitem__, default=ENSEMBLE)
     if best not in names[:2]:
-        yield f"In hindsight the best baseline was {best}, which did {gap(test, best, ENSEMBLE)} the LSTM alone."
+        lead = f"{gap(test, best, ENSEMBLE)} the {ensemble_name(selection)} alone"
+        yield f"In hindsight the best baseline was {best}, which did {lead}."
 
 
 def _edges(selection: Selection) -> Iterator[str]:
