@@ -2,12 +2,14 @@
 
 import os
 import threading
-import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from multiprocessing.util import Finalize
 
 from .scheduler import worker_count
 from .workers import LocalWorkers, Workers
+
+_BEFORE_QUEUES_CLOSE = 20
 
 
 class KeptWorkers:
@@ -15,7 +17,8 @@ class KeptWorkers:
 
     def __init__(self) -> None:
         self._process, self._lock, self._workers = os.getpid(), threading.Lock(), LocalWorkers(0)
-        weakref.finalize(self, _stop, self._workers, self._process)
+        # A process of `multiprocessing` waits for its children at its end, so `weakref.finalize` would be too late.
+        Finalize(self, self._workers.stop, exitpriority=_BEFORE_QUEUES_CLOSE)
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return KeptWorkers, ()
@@ -40,10 +43,6 @@ class KeptWorkers:
                 raise
 
     def close(self) -> None:
-        with self._lock:
-            _stop(self._workers, self._process)
-
-
-def _stop(workers: LocalWorkers, owner: int) -> None:
-    if os.getpid() == owner:
-        workers.stop()
+        if not self.is_inherited:
+            with self._lock:
+                self._workers.stop()

@@ -1,6 +1,7 @@
 """One shop's data through study, export, forecast, compare and score: closed Sundays, a zone, holidays and labels."""
 
 import gc
+import multiprocessing
 import pickle
 
 import numpy as np
@@ -125,3 +126,14 @@ def test_a_model_keeps_its_workers_until_it_is_freed(model, ahead):
     del copy
     gc.collect()
     assert not workers() - others
+
+
+def test_a_process_that_still_holds_a_model_can_end(model):
+    child = multiprocessing.get_context("spawn").Process(
+        target=model.forecast, args=(PAST,), kwargs={"future": PLANNED, **QUIET}
+    )
+    child.start()
+    child.join(200)
+    status = child.exitcode
+    child.kill()
+    assert status == 0
