@@ -76,6 +76,7 @@ from .scoring.scorecards import Field as Field
 from .scoring.scorecards import Scorecard as Scorecard
 from .selection.combination import blend_weights as blend_weights
 from .selection.evaluation import evaluate as evaluate
+from .selection.finalists import ensemble_members as ensemble_members
 from .selection.finalists import fresh_members as fresh_members
 from .selection.finalists import ranked as ranked
 from .selection.finalists import shortlist as shortlist

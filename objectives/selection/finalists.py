@@ -12,6 +12,7 @@ from .results import Entry, Member
 
 FINALISTS = 5
 SEEDS = 3
+_SEEDS_OF_RUNNERS_UP = 2
 _CLOSE = 0.03
 
 
@@ -34,6 +35,12 @@ def shortlist(board: Sequence[Entry]) -> list[Entry]:
 def fresh_members(config: Config, study_seed: int) -> tuple[Member, ...]:
     """The config under seeds that the search has not used, so that its luck there does not follow it."""
     return tuple(Member(config, config.network.seed(study_seed, replicate)) for replicate in range(1, SEEDS + 1))
+
+
+def ensemble_members(finalists: Sequence[Sequence[Member]]) -> tuple[Member, ...]:
+    """Given the members of each finalist, the best first. A third seed of the others would cost more than it gains."""
+    best, *others = finalists
+    return (*best, *(member for members in others for member in members[:_SEEDS_OF_RUNNERS_UP]))
 
 
 def ranked(metric: str, folds: Points, forecasts: Mapping[Entry, Forecast], sizes: Mapping[int, int]) -> list[Entry]:

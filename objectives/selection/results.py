@@ -75,7 +75,7 @@ class Finalist:
     trial: int
     config: Config
     seeds: tuple[int, ...]
-    """The folds take one each in turn. The test and a saved model take all of them."""
+    """The folds take one each in turn. `best_config` takes all of them on the test block."""
     scores: tuple[float, ...]
     """One for each fold. A study of format 1 has one for each seed, all on the validation block."""
     against_best: Comparison

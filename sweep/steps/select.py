@@ -29,6 +29,7 @@ from lstmsweep.objectives import (
     blend_weights,
     compare,
     dominant_series,
+    ensemble_members,
     fresh_members,
     leaderboards,
     ranked,
@@ -78,8 +79,8 @@ def select(
     finalists = _finalists(protocol, folds, usual, networks, sizes)
     best, lowest = finalists[0], min(each.mean for each in finalists)
     kept = [each for each in finalists if each.tied or each.mean <= lowest * (1 + _LEFT_OUT_BEYOND)]
-    members = tuple(member for finalist in kept for member in finalist.members)
-    chosen = [Networks(BEST_CONFIG, best.members), Networks(ENSEMBLE, members)]
+    trained = tuple(member for finalist in kept for member in finalist.members)
+    chosen = [Networks(BEST_CONFIG, best.members), Networks(ENSEMBLE, trained)]
     forecasts = {each.name: contest.forecast(each) for each in chosen} | folds.forecasts
 
     points, rivals = folds.points.take(usual), {name: each.take(usual) for name, each in scored.items()}
@@ -93,7 +94,7 @@ def select(
 
     selection = Selection(
         finalists=finalists,
-        members=members,
+        members=ensemble_members([each.members for each in kept]),
         recommended=next(iter(weights)) if len(weights) == 1 else "blend",
         weights=weights,
         best_baseline=min(plan.baselines, key=lambda name: score(metric, points, rivals[name])),

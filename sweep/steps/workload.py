@@ -11,6 +11,7 @@ from lstmsweep.objectives import (
     Split,
     StudyProtocol,
     baseline_method,
+    ensemble_members,
     fold_blocks,
     fresh_members,
     shortlist,
@@ -36,10 +37,11 @@ def planned_work(split: Split, protocol: StudyProtocol, plan: Plan) -> dict[str,
     count, architecture = min(plan.trials, plan.space.network_count), plan.space.values["architecture"][0]
     board = [Entry(n, Config(Network(architecture, n + 1, 1), 1), 1.0) for n in range(min(count, _MOST_STAND_INS))]
 
-    def retrained(config: Config, regressors: bool = True) -> Method:
+    def retrained(config: Config, regressors: bool = True) -> Networks:
         return Networks("", fresh_members(config, 0), regressors)
 
     best, finalists = board[0].config, [retrained(entry.config) for entry in shortlist(board)]
+    ensemble = Networks("", ensemble_members([each.members for each in finalists]))
     rebuilt = [retrained(Config(each, best.epochs)) for each in siblings(best.network, plan.space).values()]
     without = [retrained(best, regressors=False)] if test.panel.regressors else []
     baselines = [baseline_method(name) for name in plan.baselines]
@@ -51,7 +53,7 @@ def planned_work(split: Split, protocol: StudyProtocol, plan: Plan) -> dict[str,
     curves = _jobs([each.in_fold(0) for each in rebuilt], folds[-1])
     stages = {
         "finalists and baselines": [*on_folds, *_jobs([each for each in baselines if each.rolls], folds[-1])],
-        "test": [*curves, *_jobs([*finalists, *rebuilt, *without, *baselines], test)],
+        "test": [*curves, *_jobs([ensemble, *rebuilt, *without, *baselines], test)],
     }
     return {stage: work_of(jobs) for stage, jobs in stages.items()}
 
