@@ -144,22 +144,23 @@ class Runner:
         return f"{self.task.name} {job.key(self.task)}"
 
 
-Work: TypeAlias = tuple[Runner, Sequence[Job]]
+Assignment: TypeAlias = tuple[Runner, Sequence[Job]]
+"""Some jobs, with the runner of their task."""
 
 
-def finish_together(stage: str, work: Sequence[Work]) -> None:
+def finish_together(stage: str, assignments: Sequence[Assignment]) -> None:
     """Run the jobs of several tasks as one stage, so that no worker waits for a task to end.
 
     Those that must run alone come last, one at a time.
     """
-    pairs = [(runner, job) for runner, jobs in work for job in dict.fromkeys(jobs)]
+    pairs = [(runner, job) for runner, jobs in assignments for job in dict.fromkeys(jobs)]
     pairs.sort(key=lambda pair: bool(pair[1].alone))
     for runner, job in pairs:
         if not job.alone:
             runner.start(job)
     shares = zip(pairs, work_of([job for _, job in pairs]), strict=True)
     left = [Work(0) if runner.has(job) else share for (runner, job), share in shares]
-    with work[0][0].progress.stage(stage, len(pairs), work=left) as advance:
+    with assignments[0][0].progress.stage(stage, len(pairs), work=left) as advance:
         for runner, job in pairs:
             if job.alone:
                 runner.start(job)

@@ -8,7 +8,7 @@ import numpy as np
 from lstmsweep.objectives import Arrays, Forecast, Job, Method, NetworkJob
 from lstmsweep.search_spaces import StudyError
 
-from ..execution.scheduler import Failure, Runner, Work, finish_together
+from ..execution.scheduler import Assignment, Failure, Runner, finish_together
 
 _FORECAST_ARRAYS = ("forecasts", "offsets")
 
@@ -22,7 +22,7 @@ class Contest:
     def jobs(self) -> list[Job]:
         return list(dict.fromkeys(self._runs.values()))
 
-    def run(self, stage: str, *beside: Work) -> "Contest":
+    def run(self, stage: str, *beside: Assignment) -> "Contest":
         finish_together(stage, [*beside, (self.runner, self.jobs)])
         return self
 

@@ -5,7 +5,7 @@ import numpy as np
 from lstmsweep.objectives import Arrays, Cost, CurveJob, Finalist, LearningCurve
 from lstmsweep.search_spaces import Network, Space
 
-from ..execution.scheduler import Failure, Runner, Work
+from ..execution.scheduler import Assignment, Failure, Runner
 
 _CURVE_POINTS = 20
 _SETTLED_WITHIN = 0.01
@@ -29,7 +29,7 @@ class LearningCurves:
         self._jobs = {name: CurveJob(network, epochs, best.seeds[0]) for name, network in networks.items()}
 
     @property
-    def work(self) -> Work:
+    def work(self) -> Assignment:
         return self._runner, list(self._jobs.values())
 
     def finished(self) -> dict[str, LearningCurve]:

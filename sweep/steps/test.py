@@ -20,14 +20,14 @@ from lstmsweep.objectives import (
 from lstmsweep.search_spaces import Config
 from lstmsweep.storage import Plan
 
-from ..execution.scheduler import Runner, Work
+from ..execution.scheduler import Assignment, Runner
 from .contest import Contest
 from .learning_curves import siblings
 from .validated import Validated
 
 
 def final_test(
-    runner: Runner, plan: Plan, selection: Selection, folds: Validated, beside: Work
+    runner: Runner, plan: Plan, selection: Selection, folds: Validated, beside: Assignment
 ) -> tuple[Evaluation, dict[str, Floats]]:
     """The scores, and the columns of `test_forecasts.csv`. The work `beside` is run in the same stage."""
     block, best, ensemble = runner.task.block, selection.best, Networks(ENSEMBLE, selection.members)

@@ -151,7 +151,7 @@ def test_no_forecast_sees_past_its_origin(scaling):
 
 @pytest.mark.parametrize("strategy", ["direct", "recursive"])
 @pytest.mark.parametrize(
-    ("scope", "architecture"), list(zip(["global", "category", "series"], ARCHITECTURES, strict=True))
+    ("scope", "architecture"), list(zip(["global", "category", "series", "global"], ARCHITECTURES, strict=True))
 )
 def test_every_scope_and_strategy_learns_a_season(scope, architecture, strategy):
     task = task_of(panel_of(quarters(), 4, categories=["a", "b"] * 6), scope=scope, strategy=strategy)
