@@ -44,9 +44,10 @@ class Calibration:
         """The forecast with the bounds of each level, and its median. The intervals are nested, and hold the point."""
         median, quantiles = forecast.quantile(0.5), dict[float, Floats]()
         for level, factor in zip(_LEVELS, self.factors, strict=True):
-            quantiles |= {
-                each: median + factor * (forecast.quantile(each) - median) for each in interval_probabilities(level)
-            }
+            for probability in interval_probabilities(level):
+                # A bound of exactly zero holds the steps without a sale. Just above zero, it would miss them all.
+                bound = forecast.quantile(probability)
+                quantiles[probability] = np.where(bound == 0, 0, median + factor * (bound - median))
         ordered = np.sort([median, *quantiles.values()], axis=0)
         corrected = replace(forecast, quantiles=dict(zip(sorted([0.5, *quantiles]), ordered, strict=True)))
         bounds = {0.5: np.maximum(corrected.quantile(0.5), block.floors)}

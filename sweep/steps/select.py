@@ -84,7 +84,8 @@ def select(
     forecasts = {each.name: contest.forecast(each) for each in chosen} | folds.forecasts
 
     points, rivals = folds.points.take(usual), {name: each.take(usual) for name, each in scored.items()}
-    weights = blend_weights(metric, points, forecasts[ENSEMBLE].take(usual), rivals)
+    rival_points = {name: each.point for name, each in rivals.items()}
+    weights = blend_weights(metric, points, forecasts[ENSEMBLE].point[usual], rival_points)
     shares = {ENSEMBLE: 0.0} | weights
     forecasts = {RECOMMENDED: Forecast.blend_of((forecasts[name], each) for name, each in shares.items())} | forecasts
     scored = forecasts | scored
