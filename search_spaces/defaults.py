@@ -9,7 +9,8 @@ from .scopes import SCOPES
 from .space import Range, Space
 
 DEFAULT_DIRECTORY = "studies"
-DEFAULT_TRIALS = 18
+DEFAULT_TRIALS = 12
+_UNITS = (8, 16, 32)
 _LONGEST_REPEATED_SEASON = 30
 """Reading a longer season several times over, such as a year of weeks, is slow and no more accurate."""
 
@@ -26,7 +27,7 @@ def default_space(
     return Space(
         {
             "architecture": tuple(name for name, each in ARCHITECTURES.items() if each.by_default),
-            "units": usual.units,
+            "units": _UNITS,
             "window": tuple(sorted({min(size, max(length, 4)) for size in usual_windows(horizon, season)})),
             "epochs": usual.epochs or _epochs(values),
             "learning_rate": (Network.learning_rate,) if grid else Range(0.002, 0.008, log=True),
@@ -53,5 +54,5 @@ def usual_windows(horizon: int, season: int) -> list[int]:
 
 def _epochs(values: int) -> tuple[int, ...]:
     """Four values to try. More data takes longer to learn: for 10,000 values they are 4, 8, 12 and 16."""
-    longest = 12 if values < 2_000 else 16 if values < 20_000 else 24 if values < 100_000 else 32
+    longest = 12 if values < 2_000 else 16 if values < 100_000 else 24
     return tuple(longest * quarters // 4 for quarters in (1, 2, 3, 4))

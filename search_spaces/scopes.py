@@ -19,9 +19,10 @@ class Scope:
     """How many batches of randomly drawn windows make an epoch. With None, it has as many windows as the data."""
     most_generated: float = 1
     """The largest share of those windows that may be of generated series."""
+    uses_per_window: int = 3
+    """How often a window is trained on once it is cut. Cutting one takes as long as training on it."""
 
     # The default search space.
-    units: tuple[int, ...] = (16, 32, 48)
     batch_size: int = 64
     epochs: tuple[int, ...] = ()
     """Without any, they follow the size of the data."""
@@ -36,7 +37,7 @@ SCOPES = {
         lanes=16,
         batches_per_epoch=None,
         most_generated=0.85,
-        units=(8, 16, 32),
+        uses_per_window=1,
         batch_size=16,
         epochs=(5, 10, 20),
     ),

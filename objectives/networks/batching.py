@@ -1,6 +1,6 @@
 """From samplers to the arrays that a training program takes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,20 +45,26 @@ class Batcher:
     room: int
     """How many windows each lane is padded to: a whole number of batches."""
 
-    def batches(self, totals: Ints) -> tuple[Batches, Ints]:
-        """Batches with each lane's total of windows, shuffled, and how many of its batches each lane fills.
+    def batches(self, totals: Ints, uses: int = 1) -> Iterator[tuple[Batches, Ints]]:
+        """Without end: batches with each lane's total of windows, and how many of its batches each lane fills.
 
-        With room for 64 in batches of 16, a lane of 20 windows fills 2 of 4.
+        With room for 64 in batches of 16, a lane of 20 windows fills 2 of 4. New windows are cut after so many `uses`.
         """
-        network, generated = self.network, (totals * self.shares).astype(np.int64)
-        counts = np.stack([totals - generated, generated])
+        generated = (totals * self.shares).astype(np.int64)
+        counts = list(zip(self.sources, (totals - generated, generated), strict=False))
+        while True:
+            parts = [(sizes, self._examples(source, sizes)) for source, sizes in counts if sizes.any()]
+            for _ in range(uses):
+                yield self._shuffled(totals, parts)
+
+    def _shuffled(self, totals: Ints, parts: list[tuple[Ints, tuple[Inputs, Targets]]]) -> tuple[Batches, Ints]:
+        """Each part has one source's windows, and how many of them are each lane's."""
+        network, cells, firsts = self.network, [], np.zeros_like(totals)
         shuffled = [lane * self.room + self.randoms[lane].permutation(total) for lane, total in enumerate(totals)]
-        parts, cells = [], []
-        for source, sizes, stops in zip(self.sources, counts, counts.cumsum(axis=0), strict=False):
-            if sizes.any():
-                parts.append(self._examples(source, sizes))
-                cuts = zip(shuffled, stops - sizes, stops, strict=True)
-                cells.append(np.concatenate([each[first:stop] for each, first, stop in cuts]))
+        for sizes, _ in parts:
+            cuts = zip(shuffled, firsts, firsts + sizes, strict=True)
+            cells.append(np.concatenate([each[first:stop] for each, first, stop in cuts]))
+            firsts = firsts + sizes
 
         def batched(*arrays: Float32s) -> Float32s:
             rows = np.zeros((self.lanes * self.room, *arrays[0].shape[1:]), np.float32)
@@ -66,7 +72,7 @@ class Batcher:
                 rows[places] = array
             return rows.reshape(self.lanes, -1, network.batch_size, *rows.shape[1:])
 
-        inputs, targets = jax.tree.map(batched, *parts)
+        inputs, targets = jax.tree.map(batched, *(each for _, each in parts))
         filled = np.pad(-(-totals // network.batch_size), (0, self.lanes - len(totals)))
         noise = np.zeros((self.lanes, self.room // network.batch_size, network.depth, 2), np.uint32)
         for lane, (random, share) in enumerate(zip(self.randoms, self.shares, strict=True)):

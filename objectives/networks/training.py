@@ -97,9 +97,11 @@ class Learner:
         sizes = np.array([each.windows for each in batcher.sources[0].samplers])
         if self._scope.batches_per_epoch:
             sizes = self._scope.batches_per_epoch * network.batch_size * (sizes > 0)
+        calls = [tuple((sizes - first).clip(0, batcher.room)) for first in range(0, sizes.max(), batcher.room)]
+        streams = {totals: batcher.batches(np.array(totals), self._scope.uses_per_window) for totals in set(calls)}
         for epoch in range(1, epochs[-1] + 1):
-            for first in range(0, sizes.max(), batcher.room):
-                state = program(state, *batcher.batches((sizes - first).clip(0, batcher.room)), rates)
+            for totals in calls:
+                state = program(state, *next(streams[totals]), rates)
             if epoch in epochs:
                 snapshots.append(np.asarray(state.average)[: len(keys)])
         fitted = FittedNetwork(self.shape, self._layout, history.encoding, history.scales, keys, np.stack(snapshots))

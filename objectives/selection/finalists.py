@@ -10,7 +10,7 @@ from ..scoring.metrics import score
 from ..scoring.points import Points
 from .results import Entry, Member
 
-FINALISTS = 5
+FINALISTS = 3
 SEEDS = 3
 _SEEDS_OF_RUNNERS_UP = 2
 _CLOSE = 0.03

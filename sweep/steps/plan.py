@@ -36,7 +36,7 @@ _SPACE_OPTIONS = ("architecture", "units", "window", "epochs")
 _DEFAULT_AHEAD = 4
 """How many trials TPE proposes before it sees their results. It changes the proposals, so it must not follow the cores.
 
-With more, few of the 18 default trials would be informed by any result.
+With more, few of the default trials would be informed by any result.
 """
 
 

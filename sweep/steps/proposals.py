@@ -14,7 +14,7 @@ from lstmsweep.storage import Plan, quiet_optuna
 
 from .own_sampler import OwnSampler
 
-_RANDOM_START = 6
+_RANDOM_START = 4
 _BEST_SHOWN, _LATEST_SHOWN = 20, 40
 _RANDOM_RETRIES = 50
 

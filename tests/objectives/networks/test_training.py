@@ -75,7 +75,7 @@ def ten_batches(task, network):
     randoms = np.random.default_rng(0).spawn(len(task.groups))
     weights = np.stack([initial_weights(learner.shape, each) for each in randoms])
     batcher = replace(learner.batcher(list(task.groups), randoms), room=size)
-    return learner.shape, weights, *batcher.batches(np.full(len(randoms), size))
+    return learner.shape, weights, *next(batcher.batches(np.full(len(randoms), size)))
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
