@@ -18,7 +18,7 @@ class Externals:
         config = EncoderConfig.of(network)
         return self.encoders[config.key] if config else None
 
-    def used_by(self, networks: list[Network], chronos: bool) -> "Externals":
+    def used_by(self, networks: list[Network], chronos: bool) -> Externals:
         """The part that a saved model needs."""
         keys = [config.key for config in map(EncoderConfig.of, networks) if config]
         return Externals(self.chronos if chronos else None, {key: self.encoders[key] for key in keys})

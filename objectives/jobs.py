@@ -8,7 +8,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import psutil
@@ -25,7 +25,7 @@ from .scoring.forecast import Forecast
 from .scoring.metrics import score, scores_by_category
 from .task import Task
 
-Arrays: TypeAlias = dict[str, NDArray[Any]]
+type Arrays = dict[str, NDArray[Any]]
 
 _MOST_CURVE_ORIGINS = 1024
 

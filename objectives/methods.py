@@ -6,7 +6,6 @@ It says which jobs it needs, and makes its forecast from their results. So a stu
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -21,7 +20,7 @@ from .model_jobs import PredictJob
 from .scoring.forecast import Forecast
 from .selection.results import Member
 
-ResultOf: TypeAlias = Callable[[Job], Arrays]
+type ResultOf = Callable[[Job], Arrays]
 
 _JOBS_PER_FITTED_BASELINE = 32
 _VALUES_PER_SIMPLE_JOB = 2_000_000
@@ -43,7 +42,7 @@ class Method(ABC):
         """Whether it is fitted once, before the first fold, and rolled forward through the others."""
         return False
 
-    def in_fold(self, fold: int) -> "Method":
+    def in_fold(self, fold: int) -> Method:
         """The method as it is run on this fold, counted from 0."""
         return self
 
@@ -134,7 +133,7 @@ class Blend(Method):
     """Each method with its weight. The weights add up to 1."""
 
     @classmethod
-    def of(cls, name: str, networks: Method | None, weights: Mapping[str, float]) -> "Blend":
+    def of(cls, name: str, networks: Method | None, weights: Mapping[str, float]) -> Blend:
         """The networks and the baselines under these weights. The networks give the quantiles, even with no weight."""
         first = [(networks, weights.get(networks.name, 0.0))] if networks else []
         return cls(name, (*first, *((baseline_method(key), each) for key, each in weights.items() if key in BASELINES)))

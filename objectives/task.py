@@ -70,7 +70,7 @@ class Task:
             network, encoding or self.encoding, block.panel.calendar, block.horizon, self.protocol.outputs
         )
 
-    def learner(self, network: Network, regressors: bool = True) -> "Learner":
+    def learner(self, network: Network, regressors: bool = True) -> Learner:
         """What trains a network on the values before the block."""
         from .networks.training import Learner
 
@@ -80,7 +80,7 @@ class Task:
         history = self._history(layout, encoding, self.scales)
         return Learner(network, layout, self.scope, history, generated, self.externals.encoder(network))
 
-    def forecaster(self, network: FittedNetwork) -> "Forecaster":
+    def forecaster(self, network: FittedNetwork) -> Forecaster:
         """What forecasts with a network, from the true history before each origin."""
         from .networks.forecasting import Forecaster
 

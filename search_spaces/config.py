@@ -3,9 +3,9 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
-Value: TypeAlias = str | int | float
+type Value = str | int | float
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Network:
         if not is_stacked(self.architecture):
             object.__setattr__(self, "depth", 1)
 
-    def rebuilt(self, architecture: str, depth: int) -> "Network":
+    def rebuilt(self, architecture: str, depth: int) -> Network:
         """The same settings in another architecture, with `depth` layers if this network has no stack of its own."""
         return replace(self, architecture=architecture, depth=self.depth if self.depth > 1 else depth)
 
@@ -76,7 +76,7 @@ class Config:
     epochs: int
 
     @classmethod
-    def of(cls, settings: Mapping[str, Any]) -> "Config":
+    def of(cls, settings: Mapping[str, Any]) -> Config:
         return cls(Network(**{key: value for key, value in settings.items() if key != "epochs"}), settings["epochs"])
 
     @property

@@ -18,13 +18,13 @@ class EncoderConfig:
     dropout: float
 
     @classmethod
-    def of(cls, network: Network) -> "EncoderConfig | None":
+    def of(cls, network: Network) -> EncoderConfig | None:
         """None for an architecture that is built in."""
         own = is_own_encoder(network.architecture)
         return cls(network.architecture, network.units, network.window, network.dropout) if own else None
 
     @classmethod
-    def all_of(cls, space: Space) -> list["EncoderConfig"]:
+    def all_of(cls, space: Space) -> list[EncoderConfig]:
         """Every one that a study of this space can need, since each architecture is tried at the winner's settings."""
         names = filter(is_own_encoder, space.values["architecture"])
         sizes = (space.values[key] for key in ("units", "window", "dropout"))

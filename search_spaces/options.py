@@ -9,11 +9,11 @@ It is then `--step N` on the command line and `step=` in Python, and both are ch
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from .errors import InputError, one_of
 
-Parser: TypeAlias = Callable[[str, Any], Any]
+type Parser = Callable[[str, Any], Any]
 """From an option's flag and the value given to the value used. It raises `InputError`, and accepts its own results."""
 
 

@@ -5,11 +5,9 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from .config import Config, Network, Value, is_stacked
-
-_Item = TypeVar("_Item")
 
 _RANGE_POINTS = 100
 _MOST_EPOCHS_VALUES = 20
@@ -41,7 +39,7 @@ class Space:
     listed: tuple[Config, ...] = ()
 
     @classmethod
-    def exactly(cls, configs: list[Config]) -> "Space":
+    def exactly(cls, configs: list[Config]) -> Space:
         settings = [config.settings for config in configs]
         dimensions = {key: tuple(sorted({each[key] for each in settings})) for key in settings[0]}
         return cls(dict(dimensions), tuple(dict.fromkeys(configs)))
@@ -96,7 +94,7 @@ class Space:
             for network in in_turns(map(self.networks, self.values["architecture"])):
                 yield network, self.values["epochs"]
 
-    def without_ranges(self) -> "Space":
+    def without_ranges(self) -> Space:
         """The space for a grid, where a range stands for its two ends and its middle."""
         points = {key: each.spread(2) for key, each in self.dimensions.items() if isinstance(each, Range)}
         return replace(self, dimensions=self.dimensions | points)
@@ -111,6 +109,6 @@ class Space:
         return ends
 
 
-def in_turns(groups: Iterable[Iterable[_Item]]) -> Iterator[_Item]:
+def in_turns[Item](groups: Iterable[Iterable[Item]]) -> Iterator[Item]:
     """The first of each group, then the second of each, and so on."""
     return (item for turn in itertools.zip_longest(*groups) for item in turn if item is not None)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -14,8 +14,7 @@ from lstmsweep.search_spaces import InputError
 
 from .atomic import write_text
 
-Document = TypeVar("Document")
-Fields: TypeAlias = dict[str, Any]
+type Fields = dict[str, Any]
 
 FORMAT = 2
 """The version of the files of studies and models. Format 1 had no checksums."""
@@ -43,7 +42,7 @@ def has_keys(path: Path, *keys: str) -> bool:
     """Whether `path` is a JSON object with all these keys. That tells our files from others of the same name."""
     try:
         fields = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError):
+    except OSError, ValueError, RecursionError:
         return False
     return isinstance(fields, dict) and set(keys) <= fields.keys()
 
@@ -60,7 +59,7 @@ def verified(fields: Fields) -> Fields:
     return fields
 
 
-def parsed(fields: Fields, kind: type[Document]) -> Document:
+def parsed[Document](fields: Fields, kind: type[Document]) -> Document:
     document: Document = _adapter(kind).validate_python(fields)
     return document
 

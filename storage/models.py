@@ -90,7 +90,7 @@ def refuse_foreign(path: Path) -> None:
     try:
         held = list(path.iterdir())
         ours = not held or (all(map(is_model_file, held)) and len(held) <= 1 + len(_manifest(path).files))
-    except (InputError, NotADirectoryError):
+    except InputError, NotADirectoryError:
         ours = False
     if not ours:
         raise InputError(

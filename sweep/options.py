@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from lstmsweep.search_spaces import (
     ARCHITECTURES,
@@ -24,8 +24,8 @@ from lstmsweep.storage import Reading
 if TYPE_CHECKING:
     import pandas as pd
 
-Source: TypeAlias = "str | Path | pd.DataFrame"
-Values: TypeAlias = int | str | Sequence[int | str] | None
+type Source = str | Path | pd.DataFrame
+type Values = int | str | Sequence[int | str] | None
 """Of one setting of the search space: one value, several, or a comma list."""
 
 MOST_TRIALS = 100_000

@@ -21,12 +21,12 @@ class ChronosWeights:
     folder: str | None = None
 
     @classmethod
-    def find(cls, folder: str | Path | None = None) -> "ChronosWeights":
+    def find(cls, folder: str | Path | None = None) -> ChronosWeights:
         """Those in the folder, or else the hub's newest."""
         path = _located(folder, "main")
         return cls(_checksum(path), folder=str(path)) if folder else cls(_checksum(path), revision=path.name)
 
-    def at(self, folder: str | Path | None) -> "ChronosWeights":
+    def at(self, folder: str | Path | None) -> ChronosWeights:
         """The same weights, to be read from this folder if one is given. It raises early if there are none."""
         path = _located(folder or self.folder, self.revision)
         return replace(self, folder=str(path)) if folder else self

@@ -1,15 +1,15 @@
 """Array types, and operations on runs of different lengths that lie end to end in one flat array."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Float32s: TypeAlias = NDArray[np.float32]
-Ints: TypeAlias = NDArray[np.int64]
-Flags: TypeAlias = NDArray[np.bool_]
-Texts: TypeAlias = NDArray[np.object_]
+type Floats = NDArray[np.floating[Any]]
+type Float32s = NDArray[np.float32]
+type Ints = NDArray[np.int64]
+type Flags = NDArray[np.bool_]
+type Texts = NDArray[np.object_]
 
 
 def offsets_of(lengths: Ints) -> Ints:

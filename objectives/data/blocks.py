@@ -29,15 +29,15 @@ class Block:
         return len(self.origins)
 
     @classmethod
-    def after(cls, panel: Panel, lengths: Ints, horizon: int) -> "Block":
+    def after(cls, panel: Panel, lengths: Ints, horizon: int) -> Block:
         """One forecast of every series, from its first `lengths` values."""
         return cls(panel, lengths, np.arange(len(panel)), lengths, horizon)
 
-    def take(self, rows: Ints) -> "Block":
+    def take(self, rows: Ints) -> Block:
         """The same block with only these origins."""
         return replace(self, series=self.series[rows], origins=self.origins[rows])
 
-    def of_series(self, indices: Ints) -> "Block":
+    def of_series(self, indices: Ints) -> Block:
         """The block of the series at these ascending indices alone."""
         rows = np.isin(self.series, indices)
         series = np.searchsorted(indices, self.series[rows])

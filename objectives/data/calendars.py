@@ -55,20 +55,20 @@ class Calendar:
     """The time zone whose local clock the stamps show, where the data has one."""
 
     @classmethod
-    def undated(cls, season: int = 1, name: str = "undated") -> "Calendar":
+    def undated(cls, season: int = 1, name: str = "undated") -> Calendar:
         return cls(name, season)
 
     @classmethod
-    def every(cls, step: int, unit: Unit, phase: int = 0, day: int = 1) -> "Calendar":
+    def every(cls, step: int, unit: Unit, phase: int = 0, day: int = 1) -> Calendar:
         """The grid with this step, under its usual name and with its usual season."""
         return cls(*_name_and_season(step, unit), unit, step, phase % step, day)
 
     @classmethod
-    def twice_monthly(cls, first_day: int, second_day: int) -> "Calendar":
+    def twice_monthly(cls, first_day: int, second_day: int) -> Calendar:
         return replace(cls.every(1, "half month"), days=(first_day, second_day))
 
     @classmethod
-    def fiscal(cls, days: Ints) -> "Calendar":
+    def fiscal(cls, days: Ints) -> Calendar:
         """Periods of whole weeks, such as 4-4-5, with these dates. Before and after them, a year has 52 weeks."""
         season = _periods_per_year(days)
         # Number the periods by the time of year, so that files that start in different periods agree.
@@ -91,7 +91,7 @@ class Calendar:
         return bool(self.zone) and self.step <= _HOUR
 
     @property
-    def all_week(self) -> "Calendar":
+    def all_week(self) -> Calendar:
         """The same steps, with none closed."""
         if self.unit == "business day":
             return Calendar.every(_DAY, "second")
@@ -108,7 +108,7 @@ class Calendar:
         """The steps of a week that are ticks."""
         return np.array(self.open_steps or range(5 if self.unit == "business day" else self.steps_per_week), np.int64)
 
-    def open_on(self, places: Ints) -> "Calendar":
+    def open_on(self, places: Ints) -> Calendar:
         """With only these steps of the week. The season is a day's steps if all days are alike, or else a week's."""
         week = self.all_week
         if len(places) == week.steps_per_week:
@@ -133,7 +133,7 @@ class Calendar:
         distinct, index = shared_ticks(ticks)
         return is_skipped(self.zone, self.stamps(distinct))[index]
 
-    def same_frequency(self, other: "Calendar") -> bool:
+    def same_frequency(self, other: Calendar) -> bool:
         """Whether a step is as long in both, whatever their seasons and the days that label their ticks."""
         if self.unit == other.unit == "fiscal period":
             return self.name == other.name

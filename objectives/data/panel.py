@@ -74,7 +74,7 @@ class Panel:
     def groups(self, scope: Scope) -> dict[str, Ints]:
         """The series of each of the scope's networks, by the network's key: "all", a category or an id."""
         groups: dict[str, list[int]] = {}
-        for index, key in enumerate(map(scope.key, self.ids, self.categories)):
+        for index, key in enumerate(map(scope.key, self.ids, self.categories, strict=True)):
             groups.setdefault(key, []).append(index)
         return {key: np.array(series) for key, series in groups.items()}
 
@@ -94,15 +94,15 @@ class Panel:
         low, high = (np.where(self.lengths > 0, each.reduceat(padded, firsts), np.nan) for each in (np.fmin, np.fmax))
         return low, high
 
-    def take(self, indices: Ints) -> "Panel":
+    def take(self, indices: Ints) -> Panel:
         """The series at these ascending indices."""
         return self._gather(indices, self.lengths[indices])
 
-    def resized(self, lengths: Ints) -> "Panel":
+    def resized(self, lengths: Ints) -> Panel:
         """Every series cut, or extended with gaps, to its new length. The copy holds nothing that was cut."""
         return self._gather(np.arange(len(self)), lengths)
 
-    def _gather(self, indices: Ints, lengths: Ints) -> "Panel":
+    def _gather(self, indices: Ints, lengths: Ints) -> Panel:
         offsets, kept = offsets_of(lengths), np.minimum(lengths, self.lengths[indices])
         source, target = ranges(self.offsets[indices], kept), ranges(offsets[:-1], kept)
 

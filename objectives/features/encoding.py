@@ -48,7 +48,7 @@ class Encoding:
     """
 
     @classmethod
-    def fit(cls, training: Panel, categories: bool = False, pooled: bool = True) -> "Encoding":
+    def fit(cls, training: Panel, categories: bool = False, pooled: bool = True) -> Encoding:
         """The encoding of what `training` holds. Its categories are read only if `categories` says so."""
         columns: list[Column] = []
         for each in training.regressors:

@@ -39,7 +39,7 @@ class Generated:
         self._histories: dict[str, History] = {}
 
     @staticmethod
-    def like(training: Panel, encoding: Encoding, horizon: int) -> "Generated":
+    def like(training: Panel, encoding: Encoding, horizon: int) -> Generated:
         """Series with the panel's seasons, about as long as its longer ones. They borrow only its regressors."""
         seasons = seasons_of(training.calendar)
         enough = max(60, 8 * horizon, 12 * min(seasons, default=1), 4 * max(seasons, default=1))

@@ -5,7 +5,7 @@ Like those of the inputs, the names in `FRAMES` and `PACKINGS` never change thei
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from .outputs import OUTPUTS, Paths
 from .transforms import TRANSFORMS
 from .windows import Window
 
-Inputs: TypeAlias = dict[str, Float32s]
+type Inputs = dict[str, Float32s]
 """What a graph is called with, by the names of its input layers. Every array has a row for each origin."""
 
 _NAMED = {**INPUTS, **GUIDES, **FORMAT_1_INPUTS}

@@ -28,7 +28,7 @@ class Regressors:
     """What level and profile did not foretell: of each known column, and last of the series itself."""
 
     @classmethod
-    def of(cls, panel: Panel, encoding: Encoding, short: Profiles | None) -> "Regressors":
+    def of(cls, panel: Panel, encoding: Encoding, short: Profiles | None) -> Regressors:
         return cls(*in_parts(panel.offsets, lambda part: _tables(panel, encoding, short, part), len(encoding.columns)))
 
 

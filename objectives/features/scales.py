@@ -18,7 +18,7 @@ class Scales:
     """By name, a number for each of the `ids`. It is NaN for a series that has no value to fit it to."""
 
     @classmethod
-    def fit(cls, training: Panel) -> "Scales":
+    def fit(cls, training: Panel) -> Scales:
         """For the values -8, 0, 2 and 5, lowest is -8 and highest 5. Sizes leave out signs and zeros: 2 and 8.
 
         The columns that start with "mended_" are the same without typos. Only models of format 1 read the others.
@@ -30,7 +30,7 @@ class Scales:
             columns[f"{prefix}smallest_size"], columns[f"{prefix}largest_size"] = training.extremes(sizes)
         return cls(tuple(training.ids), columns)
 
-    def over(self, fresh: "Scales") -> "Scales":
+    def over(self, fresh: Scales) -> Scales:
         """`fresh`, which was fitted to the data at hand, with our numbers for each series that we know.
 
         An id alone does not make a series known. One that ran from 200 to 900 and now runs from 0.2 to 0.9 is another

@@ -28,7 +28,7 @@ class Trend:
     """The mean size of those changes."""
 
     @classmethod
-    def of(cls, panel: Panel, season: int, horizon: int) -> "Trend":
+    def of(cls, panel: Panel, season: int, horizon: int) -> Trend:
         return cls(*in_parts(panel.offsets, lambda part: _trend(panel.values[part.cut], part.offsets, season, horizon)))
 
 
@@ -74,7 +74,7 @@ class Profiles:
     """The recent size of the one-step error of a forecast that follows `main`."""
 
     @classmethod
-    def of(cls, panel: Panel, season: int, smoothing: int) -> "Profiles":
+    def of(cls, panel: Panel, season: int, smoothing: int) -> Profiles:
         values = panel.values
         arrays = in_parts(panel.offsets, lambda part: _profiles(values[part.cut], part.offsets, season, smoothing))
         return cls(season, smoothing, latest(values, panel.offsets, season), *arrays)

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -107,12 +107,11 @@ class Window(ABC):
         return padded.reshape(len(rows), padded.shape[1] // self.patch, self.patch)
 
 
-Features: TypeAlias = list[NDArray[Any]]
+type Features = list[NDArray[Any]]
 """Arrays of (origins, positions, features). The positions are the window's patches or the steps ahead.
 
 An array without the last axis is one feature, and one with a single position holds for them all. NaN is read as zero.
 """
-Input = TypeVar("Input", bound=Callable[[Any], Features])
 
 
 class NamedInputs(dict[str, Callable[[Any], Features]]):
@@ -121,7 +120,7 @@ class NamedInputs(dict[str, Callable[[Any], Features]]):
     To improve an input, add a function with a new name, and leave the old one for the models that were trained on it.
     """
 
-    def add(self, function: Input) -> Input:
+    def add[Input: Callable[[Any], Features]](self, function: Input) -> Input:
         self[function.__name__] = function
         return function
 

@@ -83,6 +83,6 @@ class Batcher:
         return Batches(inputs, targets, noise), filled
 
     def _examples(self, source: Source, sizes: Ints) -> tuple[Inputs, Targets]:
-        draws = map(Sampler.draw, source.samplers, sizes, self.randoms)
+        draws = map(Sampler.draw, source.samplers, sizes, self.randoms, strict=True)
         draw = Draw._make(map(np.concatenate, zip(*draws, strict=True)))
         return examples(self.layout, source.history, draw, source.metric, np.repeat(np.arange(len(sizes)), sizes))

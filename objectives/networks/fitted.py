@@ -29,7 +29,7 @@ class SavedGraph(Graph):
     """The config without Keras's serial numbers, which make `lstm_1` in one file `lstm_2` in an otherwise equal one."""
 
     @classmethod
-    def read(cls, keras_file: bytes) -> "SavedGraph":
+    def read(cls, keras_file: bytes) -> SavedGraph:
         with zipfile.ZipFile(io.BytesIO(keras_file)) as archive:
             config = archive.read("config.json").decode()
         structure = re.sub(r', "shared_object_id": \d+', "", config)

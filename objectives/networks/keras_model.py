@@ -39,7 +39,7 @@ class Shape(Graph):
     cues: int
 
     @classmethod
-    def of(cls, network: Network, inputs: Inputs, encoder: str | None = None) -> "Shape":
+    def of(cls, network: Network, inputs: Inputs, encoder: str | None = None) -> Shape:
         sizes = (*inputs["sequence"].shape[1:], *(inputs[name].shape[-1] for name in ("summaries", "guides", "cues")))
         return cls(network.architecture, encoder, network.depth, network.units, network.dropout, *sizes)
 

@@ -44,7 +44,7 @@ class State(NamedTuple):
     steps: Any
 
     @classmethod
-    def initial(cls, weights: Any) -> "State":
+    def initial(cls, weights: Any) -> State:
         zeros = np.zeros_like(weights)
         return cls(weights, weights, zeros, zeros, np.zeros(len(weights), np.float32))
 

@@ -63,13 +63,13 @@ class Pair(NamedTuple):
     first: Forecast
     second: Forecast
 
-    def take(self, rows: Ints | Flags) -> "Pair":
+    def take(self, rows: Ints | Flags) -> Pair:
         return Pair(self.points.take(rows), self.first.take(rows), self.second.take(rows))
 
-    def at_step(self, step: int) -> "Pair":
+    def at_step(self, step: int) -> Pair:
         return Pair(self.points.at_step(step), self.first.at_step(step), self.second.at_step(step))
 
-    def without_dominant(self, metric: str) -> "Pair":
+    def without_dominant(self, metric: str) -> Pair:
         dominant = dominant_series(metric, self.points, (self.first, self.second))
         return self.take(~np.isin(self.points.owners, list(dominant))) if dominant else self
 

@@ -27,7 +27,7 @@ class Forecast:
     """The number of series on which the method failed, and a naive forecast stands in."""
 
     @classmethod
-    def of_networks(cls, points: Sequence[Floats], offsets: Sequence[Floats] = ()) -> "Forecast":
+    def of_networks(cls, points: Sequence[Floats], offsets: Sequence[Floats] = ()) -> Forecast:
         """The median of some networks' forecasts, which shrugs off one that went astray.
 
         `offsets` has, for each network, how far its quantiles and then its mean lie from its point, on a last axis.
@@ -43,7 +43,7 @@ class Forecast:
         return cls(np.median(points, axis=0), median(-1), quantiles, tuple(points))
 
     @classmethod
-    def blend_of(cls, shares: Iterable[tuple["Forecast", float]]) -> "Forecast":
+    def blend_of(cls, shares: Iterable[tuple[Forecast, float]]) -> Forecast:
         """The weighted mean of some forecasts.
 
         Its quantiles are the weighted mean of those that have any, moved by as much as the others move the mean. If
@@ -65,7 +65,7 @@ class Forecast:
         return cls(point, mean, dict(zip(probabilities, moved, strict=True)))
 
     @classmethod
-    def stacked(cls, parts: Sequence["Forecast"]) -> "Forecast":
+    def stacked(cls, parts: Sequence[Forecast]) -> Forecast:
         """The rows of several blocks' forecasts, one after another."""
         means = [each.mean for each in parts if each.mean is not None]
         return cls(
@@ -80,11 +80,11 @@ class Forecast:
         """The mean, or else the point."""
         return self.point if self.mean is None else self.mean
 
-    def take(self, rows: Ints | Flags | slice) -> "Forecast":
+    def take(self, rows: Ints | Flags | slice) -> Forecast:
         """The forecasts from these origins alone."""
         return self._mapped(lambda array: array[rows])
 
-    def at_step(self, step: int) -> "Forecast":
+    def at_step(self, step: int) -> Forecast:
         return self._mapped(lambda array: array[:, [step]])
 
     def quantile(self, probability: float) -> Floats:
@@ -108,7 +108,7 @@ class Forecast:
             columns[f"lo-{level:g}"], columns[f"hi-{level:g}"] = self.interval(level)
         return columns
 
-    def _mapped(self, function: Callable[[Floats], Floats]) -> "Forecast":
+    def _mapped(self, function: Callable[[Floats], Floats]) -> Forecast:
         return Forecast(
             function(self.point),
             None if self.mean is None else function(self.mean),

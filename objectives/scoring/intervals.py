@@ -22,7 +22,7 @@ class Calibration:
     """For the levels 50, 80 and 95, what each bound's distance from the median is multiplied by."""
 
     @classmethod
-    def fit(cls, folds: Points, forecast: Forecast) -> "Calibration":
+    def fit(cls, folds: Points, forecast: Forecast) -> Calibration:
         """The factors that would have given each interval its level, drawn toward 1 as far as the evidence is thin."""
         scored, median = ~np.isnan(folds.actuals), forecast.quantile(0.5)
         errors, periods = (folds.actuals - median)[scored], folds.independent_periods

@@ -32,7 +32,7 @@ class Points:
     """Each column's step of the horizon, from 0."""
 
     @classmethod
-    def of(cls, *blocks: Block) -> "Points":
+    def of(cls, *blocks: Block) -> Points:
         """The blocks are given earliest first, and their rows follow each other."""
         last = blocks[-1]
         owners, origins = (np.concatenate([getattr(each, name) for each in blocks]) for name in ("series", "origins"))
@@ -49,11 +49,11 @@ class Points:
             steps=np.arange(last.horizon),
         )
 
-    def take(self, rows: Ints | Flags) -> "Points":
+    def take(self, rows: Ints | Flags) -> Points:
         names = ("actuals", "series", "owners", "origins", "periods", "times")
         return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
-    def at_step(self, step: int) -> "Points":
+    def at_step(self, step: int) -> Points:
         return replace(self, actuals=self.actuals[:, [step]], steps=self.steps[[step]])
 
     @cached_property

@@ -27,7 +27,7 @@ class PooledIntervals:
     quantiles: tuple[float, ...]
 
     @classmethod
-    def fit(cls, validation: Block, forecasts: Floats) -> "PooledIntervals":
+    def fit(cls, validation: Block, forecasts: Floats) -> PooledIntervals:
         errors = ratio(np.abs(validation.actuals - forecasts), _volatility(validation))
         seen = ~np.isnan(errors)
         if not errors[seen].any():

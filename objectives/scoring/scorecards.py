@@ -36,7 +36,7 @@ class Scorecard:
     @classmethod
     def of(
         cls, metric: str, judged: Field, pairs: Iterable[tuple[str, str]], earlier: Field | None = None
-    ) -> "Scorecard":
+    ) -> Scorecard:
         """`earlier` is the same methods on the folds, where they have forecast those too."""
         points, forecasts = judged.points, judged.forecasts
         dominant = dominant_series(metric, points, map(Forecast, forecasts.values()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ..scoring.comparisons import Comparison
 from ..scoring.intervals import Calibration
 from ..scoring.pooled_intervals import PooledIntervals
 
-Scores: TypeAlias = dict[str, float]
+type Scores = dict[str, float]
 """A score for "all", then for each category."""
 
 # The names of the methods that a study makes. The other methods are named after a baseline or an architecture.
@@ -34,7 +34,7 @@ class Cost:
     """Of the worker's whole process, up to the end of this run."""
 
     @classmethod
-    def of(cls, result: Mapping[str, Any]) -> "Cost":
+    def of(cls, result: Mapping[str, Any]) -> Cost:
         """The cost that a network's job reported."""
         return cls(**{each.name: result[each.name].item() for each in fields(cls)})
 
@@ -129,7 +129,7 @@ class FoldSpan:
     end: str
 
     @classmethod
-    def of(cls, block: Block) -> "FoldSpan":
+    def of(cls, block: Block) -> FoldSpan:
         panel, scored = block.panel, np.unique(block.series)
         series = scored[np.argsort(panel.lengths[scored], kind="stable")[len(scored) // 2]]
         ticks = panel.starts[series] + np.array([block.starts[series], panel.lengths[series]]) - 1

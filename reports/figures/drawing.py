@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle
-from typing import Any, TypeAlias
+from typing import Any
 
 from lstmsweep.search_spaces import ARCHITECTURES, is_own_encoder
 
 from ..wording.text import plotly_text
 
-Spec: TypeAlias = dict[str, Any]
+type Spec = dict[str, Any]
 
 INK, MUTED, RULE, BASELINE = "#1c2430", "#5b6675", "#e4e8ee", "#98a2b0"
 PAPER, PALE, STRONG = "#ffffff", "#f8f7fc", "#a28fd0"

@@ -1,7 +1,6 @@
 """Figures of the test block. A study that has not been tested has none."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeVar
 
 from lstmsweep.objectives import ALL, Comparison, Contrast
 from lstmsweep.search_spaces import METRICS, point_metric
@@ -13,8 +12,6 @@ from ..wording.terms import CHOICES, CONFIDENCE, categories_by_size, effect, lar
 from ..wording.text import number, shortened
 from .breakdowns import breakdown
 from .drawing import INK, RULE, Figure, Spec, axis, colour, error_bars, layout, rows_axis, trace
-
-Key = TypeVar("Key", str, int)
 
 _MOST_CATEGORIES = 12
 _MOST_MARKED_STEPS = 24
@@ -101,7 +98,9 @@ def breakdown_figures(results: Results) -> Iterator[Figure]:
         yield Figure("gap_by_step", f"Against {baseline}, by step", caption, traces, layout(x, difference, 360))
 
 
-def _dodged(found: Mapping[str, Mapping[Key, Comparison]], places: Mapping[int, Key], sideways: bool) -> Sequence[Spec]:
+def _dodged[Key: (str, int)](
+    found: Mapping[str, Mapping[Key, Comparison]], places: Mapping[int, Key], sideways: bool
+) -> Sequence[Spec]:
     traces = []
     for index, (name, each) in enumerate(found.items()):
         shown = {

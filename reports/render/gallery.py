@@ -17,7 +17,7 @@ _TITLE_HEIGHT = 70
 _MOST_SERIES = 15
 
 
-def plotly_figures(results: Results) -> dict[str, "Figure"]:
+def plotly_figures(results: Results) -> dict[str, Figure]:
     from plotly.graph_objects import Figure
 
     sections = study_sections(results)

@@ -37,7 +37,7 @@ class Progress:
     def say(self, line: str) -> None:
         self._console.print(printable(line), soft_wrap=True)
 
-    def introduce(self, summary: "Summary") -> None:
+    def introduce(self, summary: Summary) -> None:
         """What is about to be studied, and everything about the reading that could surprise."""
         data, protocol = summary.data, summary.protocol
         self.say(

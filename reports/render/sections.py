@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from lstmsweep.objectives import ALL
 from lstmsweep.storage import Results
@@ -42,7 +41,7 @@ class Command:
     note: str = ""
 
 
-Part: TypeAlias = Table | Figure | Picker | Command | SeriesView
+type Part = Table | Figure | Picker | Command | SeriesView
 
 
 @dataclass(frozen=True)

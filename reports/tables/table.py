@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import isfinite
 from statistics import median
-from typing import TypeAlias
 
 from ..wording.text import number, printable
 
-Cell: TypeAlias = str | int | float | None
-Row: TypeAlias = dict[str, Cell]
+type Cell = str | int | float | None
+type Row = dict[str, Cell]
 
 _NUMBER = re.compile(r"[+-]?[\d,.]+(e[+-]\d+)?")
 """Some numbers come as text, to keep the digits they were given with."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def read_data(source: "str | Path | pd.DataFrame", reading: Reading, precedent: Precedent | None = None) -> Dataset:
+def read_data(source: str | Path | pd.DataFrame, reading: Reading, precedent: Precedent | None = None) -> Dataset:
     """The part of `source` that `reading` keeps, as a panel. Anything wrong with either is an `InputError`.
 
     Data for a saved model is read by its `precedent`, where the source leaves a choice.

@@ -22,13 +22,13 @@ class Labels:
     """Each record's index into `names`."""
 
     @classmethod
-    def constant(cls, name: str, size: int) -> "Labels":
+    def constant(cls, name: str, size: int) -> Labels:
         return cls(np.array([name], dtype=object), np.zeros(size, dtype=np.int64))
 
-    def at(self, index: Ints) -> "Labels":
+    def at(self, index: Ints) -> Labels:
         return replace(self, codes=self.codes[index])
 
-    def followed_by(self, other: "Labels") -> "Labels":
+    def followed_by(self, other: Labels) -> Labels:
         """These records and then those of `other`, which has the same names."""
         return replace(self, codes=np.concatenate([self.codes, other.codes]))
 
@@ -55,15 +55,15 @@ class Times:
     """The name of the time zone, where the source states one."""
 
     @classmethod
-    def in_order(cls, size: int) -> "Times":
+    def in_order(cls, size: int) -> Times:
         return cls(np.arange(size) + 1, np.arange(size), dated=False)
 
     @classmethod
-    def on(cls, calendar: Calendar, ticks: Ints) -> "Times":
+    def on(cls, calendar: Calendar, ticks: Ints) -> Times:
         distinct, codes = np.unique(ticks, return_inverse=True)
         return cls(calendar.stamps(distinct), codes, calendar.dated)
 
-    def at(self, index: Ints) -> "Times":
+    def at(self, index: Ints) -> Times:
         return replace(self, codes=self.codes[index])
 
     @property
@@ -71,11 +71,11 @@ class Times:
         """Each record's place among the different stamps. Two spellings of a time have two codes, but one rank."""
         return np.unique(self.stamps, return_inverse=True)[1][self.codes]
 
-    def moved(self, stamps: Ints, codes: Ints) -> "Times":
+    def moved(self, stamps: Ints, codes: Ints) -> Times:
         """Other stamps in place of these, from the same source."""
         return Times(stamps, codes, self.dated, self.facts, self.zoned, order=self.order)
 
-    def local(self) -> "Times":
+    def local(self) -> Times:
         """The times as the local clock showed them."""
         return self if self.offsets is None else self.moved(self.stamps + self.offsets, self.codes)
 
@@ -104,15 +104,15 @@ class Records:
     id_columns: IdColumns | None = None
     precedent: Precedent | None = None
     """How the data of the model was read, if these records are for one."""
-    when_closed: "Records | None" = None
+    when_closed: Records | None = None
     """Those that were set aside, because their step is otherwise closed."""
-    second_pass: "Records | None" = None
+    second_pass: Records | None = None
     """Those that were set aside, because their hour had come before."""
 
     def id_of(self, record: int) -> str:
         return str(self.ids.names[self.ids.codes[record]])
 
-    def noting(self, heading: str, text: str) -> "Records":
+    def noting(self, heading: str, text: str) -> Records:
         """With one more line for `check` to show."""
         return replace(self, facts=(*self.facts, (heading, text)))
 
@@ -123,10 +123,10 @@ class Records:
             times.stamps[present(times.codes[~missing] if missing.any() else times.codes, len(times.stamps))]
         )
 
-    def only(self, kept: Flags) -> "Records":
+    def only(self, kept: Flags) -> Records:
         return self if kept.all() else self.at(np.flatnonzero(kept))
 
-    def at(self, index: Ints) -> "Records":
+    def at(self, index: Ints) -> Records:
         return replace(
             self,
             where=lambda record: self.where(int(index[record])),

@@ -59,7 +59,7 @@ class StudyFolder:
             )
 
     @classmethod
-    def all_in(cls, directory: Path) -> list["StudyFolder"]:
+    def all_in(cls, directory: Path) -> list[StudyFolder]:
         paths = sorted(path.parent for path in directory.expanduser().glob(f"*/{_SUMMARY}"))
         return [cls(directory, path.name) for path in paths if path.name == safe_name(path.name) and _holds_study(path)]
 
@@ -144,7 +144,7 @@ class StudyFolder:
         write_document(self.path / _SUITE if isinstance(document, Suite) else self.summary_file, document)
 
     @contextmanager
-    def replacing_results(self) -> Iterator["StudyFolder"]:
+    def replacing_results(self) -> Iterator[StudyFolder]:
         """Yield a folder to write forecasts to, and last the summary. They then replace the earlier ones together."""
         try:
             yield replace(self, prefix=_NEXT)

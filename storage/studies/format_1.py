@@ -99,7 +99,7 @@ def _leaderboard(folder: StudyFolder) -> dict[int, float]:
     try:
         rows = csv.reader(folder.leaderboard_file.read_text("utf-8").splitlines())
         return {int(row[2]): float(row[-1]) for row in rows if row[0] == ALL}
-    except (OSError, ValueError, IndexError):
+    except OSError, ValueError, IndexError:
         return {}
 
 

@@ -27,7 +27,7 @@ class JobCache:
         try:
             with self._path(key).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
                 return dict(arrays)
-        except (FileNotFoundError, BadZipFile, ValueError, EOFError):
+        except FileNotFoundError, BadZipFile, ValueError, EOFError:
             return None  # A damaged result is computed again.
 
     def put(self, key: str, arrays: Arrays) -> None:

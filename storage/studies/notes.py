@@ -25,7 +25,7 @@ class Notes:
     """By the trial's number."""
 
     @classmethod
-    def read(cls, path: Path) -> "Notes":
+    def read(cls, path: Path) -> Notes:
         with blaming(path):
             return parsed(json.loads(path.read_bytes()), cls) if path.exists() else cls()
 

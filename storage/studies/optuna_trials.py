@@ -1,7 +1,7 @@
 """Our trials as Optuna's, with the ranges that its importance and contour plots go by."""
 
 from datetime import timedelta
-from typing import Any, TypeAlias
+from typing import Any
 
 import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
@@ -10,7 +10,7 @@ from optuna.trial import FrozenTrial, TrialState
 from lstmsweep.objectives import ALL, BEST_CONFIG, Selection, Trial
 from lstmsweep.search_spaces import SETTINGS, Names, Space, Value, is_stacked
 
-Distributions: TypeAlias = dict[str, BaseDistribution]
+type Distributions = dict[str, BaseDistribution]
 
 FINALIST = "finalist"
 """The attribute that says what became of a trial in the selection: "best_config", "yes" or "no"."""

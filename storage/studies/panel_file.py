@@ -39,7 +39,7 @@ def is_panel_file(path: Path) -> bool:
     try:
         with path.open("rb") as file:
             return b"lstmsweep" in (pq.read_schema(file).metadata or {})
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         return False
 
 

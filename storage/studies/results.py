@@ -41,13 +41,13 @@ class Results:
     running: bool = False
 
     @classmethod
-    def load(cls, folder: StudyFolder) -> "Results":
+    def load(cls, folder: StudyFolder) -> Results:
         """The study as it stands, in any state and of any released format."""
         with folder.locked_if_free() as held:
             return replace(cls.read(folder, writable=held), running=not held and folder.is_running)
 
     @classmethod
-    def read(cls, folder: StudyFolder, writable: bool) -> "Results":
+    def read(cls, folder: StudyFolder, writable: bool) -> Results:
         """With `writable`, the caller holds the lock, and the folder is first brought up to date."""
         if writable:
             folder.finish_replacing()

@@ -86,7 +86,7 @@ class Candidates:
     folds: int
 
     @classmethod
-    def of(cls, plan: Plan, trials: list[Trial]) -> "Candidates":
+    def of(cls, plan: Plan, trials: list[Trial]) -> Candidates:
         return cls(plan.space, sum(trial.config in plan.space for trial in trials), plan.baselines, plan.folds)
 
 
@@ -116,7 +116,7 @@ class Summary:
     earlier_searches: tuple[EarlierSearch, ...] = ()
 
     @property
-    def requested(self) -> "Summary":
+    def requested(self) -> Summary:
         """The study under the plan that it was last given, which is its extension's if it has one."""
         return replace(self, **vars(self.extension), extension=None) if self.extension else self
 

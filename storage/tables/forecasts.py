@@ -77,7 +77,7 @@ def _typed_ids(ids: Texts) -> NDArray[Any]:
 def with_dates(table: pd.DataFrame, zone: str) -> pd.DataFrame:
     """The table with dates in place of a calendar's labels. An id that looks like a date stays text."""
 
-    def typed(labels: "pd.Series[Any]") -> Any:
+    def typed(labels: pd.Series[Any]) -> Any:
         if not zone:
             return labels.to_numpy().astype("datetime64[s]")
         codes, distinct = pd.factorize(labels)

@@ -20,7 +20,7 @@ class Horizon:
     """Whether a row is in the second pass of an hour that comes twice."""
 
     @classmethod
-    def of(cls, block: Block, skip_closed: bool = True) -> "Horizon":
+    def of(cls, block: Block, skip_closed: bool = True) -> Horizon:
         panel = block.panel
         firsts = panel.starts[block.series] + block.origins
         distinct, index = np.unique(firsts, return_inverse=True)

@@ -62,7 +62,7 @@ def _check_size(frame: pd.DataFrame, path: Path) -> None:
     check(longest, SHEET_CHARACTERS, "characters in one cell")
 
 
-def _date_style(workbook: Any, column: "pd.Series[Any]") -> Any:
+def _date_style(workbook: Any, column: pd.Series[Any]) -> Any:
     """How a column's dates are shown. None where it has none, or some that a sheet can hold only as text."""
     if column.dtype.kind != "M" or column.dt.tz is not None or column.min() < _FIRST_DAY:
         return None

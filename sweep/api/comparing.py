@@ -65,7 +65,7 @@ class Standings:
 
 
 def compare(
-    study: "str | Study", *others: "Source | Study", dir: str | Path = DEFAULT_DIRECTORY, **options: Any
+    study: str | Study, *others: Source | Study, dir: str | Path = DEFAULT_DIRECTORY, **options: Any
 ) -> Standings:
     """Set a study beside other forecasts, on the test points that they all cover.
 
@@ -118,7 +118,7 @@ def score(forecasts: Source, data: Source, *, metric: str | None = None, **optio
     return Standings(scored(file, panel, metric and one_of(METRICS, metric, "--metric")))
 
 
-def _tested(given: "str | Study", directory: Path) -> Results:
+def _tested(given: str | Study, directory: Path) -> Results:
     study = given if isinstance(given, Study) else load_study(given, dir=directory)
     if not isinstance(study, Study):
         raise InputError(f"A comparison is of one frequency. Name one of: {', '.join(study.studies)}.")
@@ -127,7 +127,7 @@ def _tested(given: "str | Study", directory: Path) -> Results:
 
 
 def _forecasts_of(
-    other: "Source | Study", number: int, onto: Results, reading: Reading
+    other: Source | Study, number: int, onto: Results, reading: Reading
 ) -> tuple[str, ForecastRows, ForecastRows]:
     """A name for the other forecasts, and their rows for the test block and for the folds."""
     directory = onto.folder.directory

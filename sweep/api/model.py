@@ -33,7 +33,7 @@ from ..steps.next_file import read_next_file
 _LEVELS = Numbers(1, 99.9, whole=False)
 
 
-def load_model(path: str | Path) -> "Model":
+def load_model(path: str | Path) -> Model:
     """Open a model that `lstmsweep export --model` or `Study.export_model` saved, with this release or an earlier one.
 
     Args:
@@ -95,7 +95,7 @@ class Model:
         *,
         level: float | str | Sequence[float] = DEFAULT_LEVELS,
         refit: bool = False,
-        future: "Source | None" = None,
+        future: Source | None = None,
         out: str | Path | None = None,
         plot: str | Path | None = None,
         chronos_folder: str | Path | None = None,

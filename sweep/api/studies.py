@@ -85,7 +85,7 @@ class Study:
         return with_dates(with_typed_ids(table, self.results.panel.ids, data.reading), data.calendar.zone)
 
     @property
-    def optuna_study(self) -> "optuna.Study":
+    def optuna_study(self) -> optuna.Study:
         """The study as Optuna's dashboard shows it, for use with Optuna's own analyses and plots."""
         results = Results.load(self.results.folder)  # The view must not be set back to an earlier state.
         return updated_view(storage.View(results.folder), results)
@@ -133,7 +133,7 @@ class Study:
         category: str | None = None,
         jobs: int | None = None,
         quiet: bool = False,
-    ) -> "Model":
+    ) -> Model:
         """Train the recommended forecast on all the data, test block included, and save it as a model.
 
         Args:

@@ -247,7 +247,7 @@ def _resumable() -> Iterator[None]:
         raise typer.Exit(130) from None
 
 
-def _show(study: "lstmsweep.Study | lstmsweep.Studies") -> None:
+def _show(study: lstmsweep.Study | lstmsweep.Studies) -> None:
     if isinstance(study, lstmsweep.Study):
         reports.print_summary(study.results)
     else:

@@ -48,7 +48,7 @@ def score(
     _show(lstmsweep.score(forecasts, data, metric=metric, **options), form)
 
 
-def _show(standings: "lstmsweep.Standings", form: str) -> None:
+def _show(standings: lstmsweep.Standings, form: str) -> None:
     if form == "csv":
         print(storage.csv_text(standings.scores), end="")
     else:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
@@ -11,8 +11,6 @@ from typer.core import TyperGroup
 from lstmsweep.search_spaces import Option, Options, flag, repeated, switch
 
 from ..options import BudgetOptions
-
-Command = TypeVar("Command", bound=Callable[..., None])
 
 Name = Annotated[str, typer.Argument(help="The study's name.", show_default=False)]
 Data = Annotated[
@@ -48,7 +46,7 @@ def example(*commands: str) -> str:
     return "\n\n".join(f"Example: lstmsweep {command}" for command in commands)
 
 
-def taking(options: type[Options]) -> Callable[[Command], Command]:
+def taking[Command: Callable[..., None]](options: type[Options]) -> Callable[[Command], Command]:
     """Show Typer these options in place of the command's `**options`."""
 
     def extend(command: Command) -> Command:

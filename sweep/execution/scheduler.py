@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from lstmsweep.objectives import Arrays, BaselineJob, Job, Task, baseline_method
 from lstmsweep.reports import Progress, Work
@@ -144,7 +143,7 @@ class Runner:
         return f"{self.task.name} {job.key(self.task)}"
 
 
-Assignment: TypeAlias = tuple[Runner, Sequence[Job]]
+type Assignment = tuple[Runner, Sequence[Job]]
 """Some jobs, with the runner of their task."""
 
 

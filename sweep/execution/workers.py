@@ -28,19 +28,17 @@ _ENVIRONMENT = {
 }
 _BYTES_PER_WORKER = 10**9
 
-_Result = typing.TypeVar("_Result")
-
 
 def most_workers() -> int:
     """How many this machine can keep busy. More would only share its cores, and each holds its own JAX and data."""
     return max(1, min(int(joblib.cpu_count()), psutil.virtual_memory().total // _BYTES_PER_WORKER))
 
 
-def in_a_worker(function: Callable[..., _Result], *arguments: object) -> _Result:
+def in_a_worker[Result](function: Callable[..., Result], *arguments: object) -> Result:
     """Call a function in a new process on this machine, which keeps whatever it imports out of this one."""
     executor = _executor(None)
     try:
-        return typing.cast(_Result, executor.submit(function, *arguments).result())
+        return typing.cast(Result, executor.submit(function, *arguments).result())
     except BrokenProcessPool as error:
         raise StudyError("A worker process crashed.") from error
     finally:
@@ -128,7 +126,7 @@ class LocalWorkers:
         except BaseException as error:
             future.set_exception(error)
 
-    def _next_for(self, process: "_Process") -> _Waiting:
+    def _next_for(self, process: _Process) -> _Waiting:
         """The next job for this process, chosen so that few programs are compiled twice.
 
         It prefers a job whose programs this process has compiled, then one whose programs no process has, and otherwise

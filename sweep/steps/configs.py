@@ -72,7 +72,7 @@ class ConfigFile:
                     *(row for rows in document.get("categories", {}).values() for row in rows),
                 ]
             self._rows = [dict(row.items()) for row in (document if isinstance(document, list) else [document])]
-        except (TypeError, AttributeError):
+        except TypeError, AttributeError:
             self._rows = []
         if not self._rows:
             raise InputError(f"{path} holds no configs. `lstmsweep export NAME` prints a file that does.")

@@ -22,7 +22,7 @@ class Contest:
     def jobs(self) -> list[Job]:
         return list(dict.fromkeys(self._runs.values()))
 
-    def run(self, stage: str, *beside: Assignment) -> "Contest":
+    def run(self, stage: str, *beside: Assignment) -> Contest:
         finish_together(stage, [*beside, (self.runner, self.jobs)])
         return self
 

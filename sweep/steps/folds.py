@@ -29,7 +29,7 @@ class FoldContest:
             name = f"fold {fold + 1} of {len(blocks)}"
             self._folds.append(Contest(runner(name, block), [m.in_fold(fold) for m in entrants if not m.rolls]))
 
-    def run(self, stage: str) -> "FoldContest":
+    def run(self, stage: str) -> FoldContest:
         finish_together(stage, [(each.runner, each.jobs) for each in (*self._folds, self._rolled)])
         return self
 

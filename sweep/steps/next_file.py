@@ -34,7 +34,7 @@ class NextFile:
         return lines
 
 
-def read_next_file(manifest: Manifest, data: Source, future: "Source | None", given: Reading, refit: bool) -> NextFile:
+def read_next_file(manifest: Manifest, data: Source, future: Source | None, given: Reading, refit: bool) -> NextFile:
     """`data` is read as the model's own was, wherever the `given` options do not say otherwise."""
     _refuse_other_inputs(manifest, given, future is not None)
     precedent = Precedent(manifest.calendar, manifest.reading)

@@ -84,7 +84,9 @@ def budgeted(plan: Plan, earlier: Plan | None, options: BudgetOptions) -> Plan:
 
 def _space(training: Panel, protocol: StudyProtocol, options: RunOptions, grid: bool) -> Space:
     trained = training.lengths > 0
-    networks = len(set(map(SCOPES[protocol.scope].key, training.ids[trained], training.categories[trained])))
+    networks = len(
+        set(map(SCOPES[protocol.scope].key, training.ids[trained], training.categories[trained], strict=True))
+    )
     defaults = default_space(
         horizon=protocol.horizon,
         season=short_season(training.calendar),

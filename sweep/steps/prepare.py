@@ -92,5 +92,5 @@ def _refuse_impossible(panel: Panel, protocol: StudyProtocol) -> None:
             "Use --strategy direct, or leave out --past-regressors."
         )
     scope = SCOPES[protocol.scope]
-    if (groups := len(set(map(scope.key, panel.ids, panel.categories)))) > (limit := scope.most_networks):
+    if (groups := len(set(map(scope.key, panel.ids, panel.categories, strict=True)))) > (limit := scope.most_networks):
         raise InputError(f"--scope {protocol.scope} would train {groups:,} networks a trial; the limit is {limit:,}.")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import optuna
 
 
-def updated_view(view: "storage.View", results: Results) -> "optuna.Study":
+def updated_view(view: storage.View, results: Results) -> optuna.Study:
     return view.update(results, dashboard_note(results), partial(trial_note, results))
 
 

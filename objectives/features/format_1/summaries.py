@@ -33,7 +33,7 @@ class Format1Summaries:
     """For each column of the encoding: its values, their running mean, and the running mean of their squares."""
 
     @classmethod
-    def of(cls, panel: Panel, encoding: Encoding, transform: Transform) -> "Format1Summaries":
+    def of(cls, panel: Panel, encoding: Encoding, transform: Transform) -> Format1Summaries:
         offsets, columns = panel.offsets, (column.values(panel) for column in encoding.columns)
         arrays = in_parts(offsets, lambda part: _summaries(panel.take(part.series), transform))
         regressors = [(values, running_mean(values, offsets), running_mean(values**2, offsets)) for values in columns]

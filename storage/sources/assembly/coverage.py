@@ -24,7 +24,7 @@ class Coverage:
     """Whether each series has about one row for each of its times, as a meter has and order lines have not."""
 
     @classmethod
-    def of(cls, records: Records, steps: Calendar) -> "Coverage":
+    def of(cls, records: Records, steps: Calendar) -> Coverage:
         stamps, ranks = np.unique(records.times.stamps[records.times.codes], return_inverse=True)
         rows = records.calendar or (infer_calendar(stamps, dated=True) if len(stamps) > 1 else steps)
         if rows.locate(stamps)[1].any():

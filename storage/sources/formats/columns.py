@@ -18,7 +18,7 @@ def columns_of(rows: Sequence[Sequence[str]], width: int) -> list[pa.ChunkedArra
     return [pa.chunked_array([cells], pa.string()) for cells in columns]
 
 
-def to_arrow(column: "pd.Series[Any]") -> pa.ChunkedArray:
+def to_arrow(column: pd.Series[Any]) -> pa.ChunkedArray:
     """A column as numbers, timestamps or text, with null for whatever is missing."""
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.start_time
@@ -30,7 +30,7 @@ def to_arrow(column: "pd.Series[Any]") -> pa.ChunkedArray:
             cells = cells.cast(cells.type.value_type)
         typed = pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type) or pa.types.is_timestamp(cells.type)
         return cells if typed else cells.cast(pa.string())
-    except (pa.ArrowException, OverflowError):  # Objects of several types, or of one that Arrow cannot spell.
+    except pa.ArrowException, OverflowError:  # Objects of several types, or of one that Arrow cannot spell.
         return pa.chunked_array(
             [pa.array(map(str, column), pa.string(), mask=column.isna().to_numpy(), size=len(column))]
         )
@@ -50,7 +50,7 @@ def converted(cells: pa.Array | pa.ChunkedArray, to: pa.DataType) -> pa.Array | 
     try:
         cells[:100].cast(to, safe=False)  # A failing cast is slow, so try a few first.
         return cells.cast(to, safe=False)
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+    except pa.ArrowInvalid, pa.ArrowNotImplementedError:
         return None
 
 

@@ -49,6 +49,6 @@ def _header(name: object) -> str:
     return "" if name is None else str(name.start_time if isinstance(name, pd.Period) else name)
 
 
-def _cells(column: "pd.Series[Any]") -> pa.ChunkedArray:
+def _cells(column: pd.Series[Any]) -> pa.ChunkedArray:
     cells = to_arrow(column)
     return pc.if_else(pc.equal(cells, ""), None, cells) if cells.type == pa.string() else cells

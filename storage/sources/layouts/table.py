@@ -94,7 +94,7 @@ class Table:
         keys = {str(number): each for number, each in enumerate(codes)}
         return len(pa.table(keys).group_by(list(keys)).aggregate([]))
 
-    def only(self, kept: Flags) -> "Table":
+    def only(self, kept: Flags) -> Table:
         rows = np.flatnonzero(kept)
         columns = [cells.take(rows) for cells in self.columns]
         return replace(self, columns=columns, where=lambda row: self.where(int(rows[row])), _labels={})

@@ -142,7 +142,7 @@ def _languages() -> list[_Language]:
     return [_language(Locale.parse(code)) for code in ("en", *sorted(official))]
 
 
-def _language(locale: "Locale") -> _Language:
+def _language(locale: Locale) -> _Language:
     from babel.units import format_unit
 
     forms = [(context, width) for context in ("format", "stand-alone") for width in ("wide", "abbreviated")]
