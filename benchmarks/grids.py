@@ -10,11 +10,11 @@ _SAMPLE = 6
 
 
 def yearly(bench: Bench) -> Iterator[str]:
-    yield from _grid(bench, "yearly", 6, "--units 16,32,64 --window 4,8,12 --epochs 4,8,16,24", cold=5, warm=8)
+    yield from _grid(bench, "yearly", 6, "--units 16,32,64 --window 4,8,12 --epochs 4,8,16,24", cold=10, warm=10)
 
 
 def monthly(bench: Bench) -> Iterator[str]:
-    yield from _grid(bench, "monthly", 18, "--units 16,32,64 --window 24,48 --epochs 20,40", cold=7)
+    yield from _grid(bench, "monthly", 18, "--units 16,32,64 --window 24,48 --epochs 20,40", cold=8)
 
 
 def per_series(bench: Bench) -> Iterator[str]:

@@ -1,9 +1,19 @@
-"""The cost of coordinating: long studies, several workers, and commands that train nothing."""
+"""The cost of studies: default ones, long ones, several workers, and commands that train nothing."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from measuring import Bench, against
+
+
+def whole_study(bench: Bench) -> Iterator[str]:
+    """The two releases share no compiled program, so each starts cold."""
+    ours = bench.lstmsweep("run m3-monthly")
+    yield f"m3-monthly: {ours}"
+    if bench.earlier_python:
+        earlier = bench.cost(bench.earlier_python, "-m", "lstmsweep", "run", "m3-monthly", "--dir", "earlier")
+        yield f"the earlier release: {earlier}"
+        yield against("speed-up", earlier.seconds / ours.seconds, least=2)
 
 
 def long_study(bench: Bench) -> Iterator[str]:

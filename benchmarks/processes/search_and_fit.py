@@ -8,7 +8,9 @@ import lstmsweep
 
 frequency, windows, trials, epochs = sys.argv[1:]
 data = f"m3-{frequency}"
-study = lstmsweep.run(data, name=frequency, window=windows, trials=int(trials), epochs=epochs, search_only=True)
+study = lstmsweep.run(
+    data, name=frequency, units="16,32,64", window=windows, trials=int(trials), epochs=epochs, search_only=True
+)
 model = study.export_model(f"{frequency}-model", trial=study.configs()["overall"][0]["trial"])
 table = lstmsweep.check(data).table
 in_test = table.groupby("unique_id").cumcount(ascending=False) < study.summary.protocol.horizon

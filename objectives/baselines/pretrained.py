@@ -79,7 +79,7 @@ def mean_of(quantiles: dict[float, Floats]) -> Floats:
     """The model gives no mean. Here each quantile stands for the probabilities that lie nearest to it."""
     probabilities = np.array(list(quantiles))
     edges = [0, *(probabilities[1:] + probabilities[:-1]) / 2, 1]
-    return np.tensordot(np.diff(edges), np.array(list(quantiles.values())), axes=1)
+    return np.asarray(np.tensordot(np.diff(edges), list(quantiles.values()), axes=1), np.float64)
 
 
 def _input(block: Block, row: int) -> tuple[dict[str, Any], float, float]:
@@ -108,7 +108,7 @@ def _input(block: Block, row: int) -> tuple[dict[str, Any], float, float]:
     centre, spread = mean_and_spread(history)
     inputs = {"target": (history - centre) / spread, "past_covariates": past, "future_covariates": future}
     seen = np.unique(history[~np.isnan(history)])
-    return (inputs, centre, spread) if len(seen) > 1 else (inputs, seen[0] if len(seen) else np.nan, 0.0)
+    return (inputs, centre, spread) if len(seen) > 1 else (inputs, float(seen[0]) if len(seen) else np.nan, 0.0)
 
 
 @lru_cache(maxsize=1)

@@ -47,4 +47,4 @@ def drift(block: Block) -> Floats:
     panel = block.panel
     changes = panel.values - lagged(panel.values, panel.offsets, panel.season)
     change = _at_origins(block, trailing_mean(changes, panel.offsets, _LOCAL_CHANGES))
-    return seasonal_naive(block) + change * (np.arange(block.horizon) // panel.season + 1)
+    return np.asarray(seasonal_naive(block) + change * (np.arange(block.horizon) // panel.season + 1))

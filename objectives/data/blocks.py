@@ -68,7 +68,7 @@ class Block:
         """The lowest allowed forecast at each origin: zero after a history that never went below it."""
         negatives = np.concatenate([[0], np.cumsum(self.panel.values < 0)])
         first = self.panel.offsets[self.series]
-        return np.where(negatives[first + self.origins] > negatives[first], -np.inf, 0.0)[:, None]
+        return np.asarray(np.where(negatives[first + self.origins] > negatives[first], -np.inf, 0.0)[:, None])
 
 
 def naive_errors(panel: Panel) -> dict[int, Floats]:

@@ -65,4 +65,4 @@ def _end_reached_by_most(panel: Panel) -> int:
     ends = np.sort(panel.starts + panel.lengths)
     halfway = np.sort(panel.starts + panel.lengths // 2)
     running = np.searchsorted(halfway, ends) - np.searchsorted(ends, ends)
-    return int(ends[running >= min(len(panel) // 2 + 1, running.max())][-1])
+    return int(ends[running >= min(len(panel) // 2 + 1, int(running.max()))][-1])

@@ -74,7 +74,7 @@ def future_block(panel: Panel, protocol: StudyProtocol) -> Block:
     if protocol.ends != "own":
         running = ~has_ended(panel, protocol.horizon)
         present = np.quantile((panel.starts + lengths)[running], 0.5, method="lower")
-        lengths = np.where(running, np.maximum(present - panel.starts, lengths), lengths)
+        lengths = np.where(running, np.maximum(present - panel.starts, lengths), lengths).astype(np.int64)
     extended = panel.resized(lengths + protocol.horizon * running)
     return Block.after(extended, lengths, protocol.horizon).take(np.flatnonzero(running))
 

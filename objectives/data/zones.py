@@ -55,4 +55,4 @@ def spelt_offset(seconds: int) -> str:
 def offset_labels(zone: str, wall: Ints, again: Flags | bool = False) -> Texts:
     """Each wall stamp's offset, as text like "+02:00"."""
     distinct, index = np.unique(wall_offsets(zone, wall, again), return_inverse=True)
-    return np.array([spelt_offset(each) for each in distinct.tolist()], dtype=object)[index]
+    return np.asarray(np.array([spelt_offset(each) for each in distinct.tolist()], dtype=object)[index])

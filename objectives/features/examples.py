@@ -71,4 +71,4 @@ def _worth(window: RobustWindow, metric: Metric) -> Floats:
 def _normalised(weights: Floats, values: Floats, lanes: Ints) -> Floats:
     """Weights under which the base forecast's loss is about 1 in each lane, for data of any size."""
     losses = np.mean(weights * np.abs(values).clip(0.01, 10), axis=1)
-    return ratio(weights, group_means(lanes, losses, lanes.max() + 1)[lanes, None], 0)
+    return ratio(weights, group_means(lanes, losses, int(lanes.max()) + 1)[lanes, None], 0)

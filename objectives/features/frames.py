@@ -120,7 +120,9 @@ class RobustWindow(Window):
 
     @cached_property
     def others_ahead(self) -> Float32s:
-        return self.same_place(self.short.others, self.short.season, self.steps) * self.short_shrink[..., None]
+        return np.asarray(
+            self.same_place(self.short.others, self.short.season, self.steps) * self.short_shrink[..., None]
+        )
 
     @cached_property
     def coefficients(self) -> Float32s:
@@ -142,7 +144,7 @@ class RobustWindow(Window):
         regressors = self.history.regressors
         usual = self.same_place(regressors.profiles, self.history.season, steps) * self.trust[..., None]
         unusual = self.at(regressors.values, steps) - usual - regressors.means[self.now]
-        return zeroed(unusual[..., self.history.encoding.known])
+        return zeroed(np.asarray(unusual[..., self.history.encoding.known]))
 
     @cached_property
     def newly_unusual(self) -> Float32s:
@@ -154,7 +156,7 @@ class RobustWindow(Window):
         """What the known regressors add at these steps."""
         if not self.history.encoding.known:
             return np.zeros((len(self.series), steps.shape[1]), np.float32)
-        return (self.unusual(steps) @ self.coefficients)[..., 0]
+        return np.asarray((self.unusual(steps) @ self.coefficients)[..., 0])
 
     @cached_property
     def effect_ahead(self) -> Float32s:

@@ -147,7 +147,7 @@ def _period_leads(metric: str, pair: Pair) -> tuple[Floats, Floats]:
     """The difference in score in each period that has one, and how far those periods overlap."""
     units = pair.points.period_units
     first, second = (
-        finished(metric, *totals(metric, pair.points, each, units[:, None], units.max() + 1))
+        finished(metric, *totals(metric, pair.points, each, units[:, None], int(units.max()) + 1))
         for each in (pair.first, pair.second)
     )
     scored = ~np.isnan(first - second)

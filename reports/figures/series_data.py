@@ -131,7 +131,7 @@ def _consecutive_rows(block: Block, series: int) -> Ints:
     for row in rows[::-1]:
         earliest = block.origins[kept[0]] + block.horizon - MOST_FORECAST_VALUES
         if earliest <= block.origins[row] <= block.origins[kept[-1]] - block.horizon:
-            kept.append(row)
+            kept.append(int(row))
     return np.array(kept[::-1], np.int64)
 
 

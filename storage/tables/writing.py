@@ -52,7 +52,9 @@ def panel_frame(panel: Panel, again: bool = False) -> pd.DataFrame:
 def _cells(regressor: Regressor) -> NDArray[Any]:
     if not regressor.labels:
         return regressor.values
-    return np.array([*regressor.labels, np.nan], dtype=object)[np.nan_to_num(regressor.values, nan=-1).astype(np.int64)]
+    return np.array([*regressor.labels, np.nan], dtype=object).take(
+        np.nan_to_num(regressor.values, nan=-1).astype(np.int64)
+    )
 
 
 def check_table_name(path: str | Path) -> None:

@@ -39,7 +39,7 @@ class LearningCurves:
 
 
 def _curve(epochs: tuple[int, ...], outcome: Arrays | Failure) -> LearningCurve | None:
-    if isinstance(outcome, Failure) or not np.isfinite([outcome["training"], outcome["validation"]]).all():
+    if isinstance(outcome, Failure) or not all(np.isfinite(outcome[each]).all() for each in ("training", "validation")):
         return None
     training, validation = outcome["training"], outcome["validation"]
     unsettled = np.flatnonzero(np.abs(validation - validation[-1]) > _SETTLED_WITHIN * validation[-1])

@@ -37,7 +37,7 @@ def matched_rows(points: Points, file: ForecastRows) -> Ints:
 
 def placed(values: Floats, rows: Ints) -> Floats:
     """A column of the file in the shape of the points, with NaN where it has no row."""
-    return np.append(values, np.nan)[rows]
+    return np.asarray(np.append(values, np.nan)[rows])
 
 
 def refuse_repeats(file: ForecastRows, points: Points) -> None:

@@ -41,7 +41,7 @@ def with_zeros(whole: Records, reading: Reading, own_ends: bool = False) -> Reco
 
     ticks, owners = ticks_on(calendar, kept), kept.ids.codes
     inside = (ticks >= firsts[owners]) & (ticks < (firsts + lengths)[owners])
-    absent = ~present((ticks + (offsets_of(lengths)[:-1] - firsts)[owners])[inside], lengths.sum())
+    absent = ~present((ticks + (offsets_of(lengths)[:-1] - firsts)[owners])[inside], int(lengths.sum()))
     samples = np.zeros(len(lengths), dtype=np.int64)
     samples[chosen.ids.codes] = np.arange(len(chosen.values))
     added = np.repeat(samples, lengths)[absent]  # For each zero, a record with its id and category.

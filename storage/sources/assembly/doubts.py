@@ -49,7 +49,7 @@ def _missing_marks(panel: Panel) -> list[str]:
     for sign, reduce in ((-1, np.fmin), (1, np.fmax)):
         extremes = reduce.reduceat(panel.values, panel.offsets[:-1])
         round_ones = [each for each in np.unique(extremes[sign * extremes > 0]) if _MARK.fullmatch(f"{each:.12g}")]
-        for series in np.flatnonzero(np.isin(extremes, round_ones))[:1000]:
+        for series in np.flatnonzero(np.isin(extremes, round_ones))[:1000].tolist():
             values, mark = panel.series(series), extremes[series]
             others = values[~np.isnan(values) & (values != mark)]
             telling = "99" in str(mark) or np.count_nonzero(values == mark) > 1

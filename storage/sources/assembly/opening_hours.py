@@ -83,7 +83,7 @@ def opening_fact(calendar: Calendar) -> str:
     for day in np.unique(days).tolist():
         own = clocks[days == day]
         runs = np.split(own, np.flatnonzero(np.diff(own) > calendar.step) + 1)
-        hours = " and ".join(" to ".join(map(_clock, np.unique(run[[0, -1]]))) for run in runs)
+        hours = " and ".join(" to ".join(map(_clock, np.unique(run[[0, -1]]).tolist())) for run in runs)
         by_hours.setdefault(hours if calendar.has_clock else "", []).append(day_name[day])
     return "; ".join(f"{', '.join(names)} {hours}".strip() for hours, names in by_hours.items())
 

@@ -72,7 +72,7 @@ def with_parts(table: Table, named: Named, reading: Reading, columns: list[int],
 
 def _counts_past_31(table: Table, column: int) -> bool:
     numbers = whole_numbers(table, column)
-    return numbers is not None and 31 < numbers.max() <= 366
+    return numbers is not None and 31 < float(numbers.max()) <= 366
 
 
 def _stated_unit(table: Table, column: int, after: str) -> str | None:

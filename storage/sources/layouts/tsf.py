@@ -52,7 +52,7 @@ def read_tsf(path: Path, reading: Reading) -> Records:
     lengths = pc.list_value_length(cells).to_numpy().astype(np.int64)
     rows = np.repeat(np.arange(len(table)), lengths)
     values, _, _ = read_numbers(
-        pc.list_flatten(cells), reading, ",", lambda cell: f"{path.name}: {table.where(rows[cell])}"
+        pc.list_flatten(cells), reading, ",", lambda cell: f"{path.name}: {table.where(int(rows[cell]))}"
     )
     calendar, first_ticks = _calendar(table, settings.get("frequency", ""), starts, reading)
     horizon = settings.get("horizon")
@@ -62,7 +62,7 @@ def read_tsf(path: Path, reading: Reading) -> Records:
     facts = (("layout", "Monash .tsf"), ("id column", table.listed(ids)), ("columns not used", table.listed(unused)))
     return Records(
         path.name,
-        lambda record: table.where(rows[record]),
+        lambda record: table.where(int(rows[record])),
         ids_in(table, ids).at(rows),
         Times.on(calendar, ranges(first_ticks, lengths)),
         values,

@@ -37,7 +37,7 @@ def days_of_month(stamps: Ints) -> Ints:
     days = (stamps // DAY).astype("datetime64[D]")
     months = days.astype("datetime64[M]")
     is_last = (days + np.timedelta64(1, "D")).astype("datetime64[M]") != months
-    return np.where(is_last, 31, (days - months).astype(np.int64) + 1)
+    return np.asarray(np.where(is_last, 31, (days - months).astype(np.int64) + 1))
 
 
 def usual(numbers: Ints, otherwise: int) -> int:
