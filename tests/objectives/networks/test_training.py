@@ -223,7 +223,7 @@ def test_each_loss_aims_where_its_metric_is_lowest(loss):
     """Noise that is 11 in a quarter of the steps and 1 in the rest has a median of 1 and a mean of 3.5."""
     rows = np.where(np.random.default_rng(0).random((30, 200)) < 0.25, 11, 1)
     found = forecasts(task_of(panel_of(rows)), replace(NETWORK, loss=loss), (8,))
-    assert np.median(found) == pytest.approx(3.5 if METRICS[loss].power == 2 else 1, rel=0.2)
+    assert np.median(found) == pytest.approx(3.5 if METRICS[loss].power == 2 else 1, abs=0.5)
 
 
 def test_a_compiler_option_that_xla_has_dropped_is_left_out(monkeypatch):

@@ -10,11 +10,11 @@ def entry(trial, units, epochs=8, scaling="window"):
     return Entry(trial, Config(Network("single", units, 8, scaling=scaling), epochs), 10 + trial / 100)
 
 
-def test_the_finalists_are_five_different_networks_with_the_scalings_in_turn():
+def test_the_finalists_are_three_different_networks_with_the_scalings_in_turn():
     board = [entry(0, 8), entry(1, 8, epochs=4), entry(2, 16), entry(3, 24), entry(4, 32), entry(5, 40)]
     board += [entry(6, 8, scaling="log"), entry(7, 48)]
-    assert [each.trial for each in shortlist(board)] == [0, 6, 2, 3, 4]
-    assert [each.trial for each in shortlist([*board[:6], entry(60, 8, scaling="log")])] == [0, 2, 3, 4, 5]
+    assert [each.trial for each in shortlist(board)] == [0, 6, 2]
+    assert [each.trial for each in shortlist([*board[:6], entry(60, 8, scaling="log")])] == [0, 2, 3]
 
 
 @pytest.mark.parametrize(("handicap", "order"), [(1.001, [2, 0, 1, 3]), (1.3, [0, 1, 2, 3])])

@@ -75,9 +75,11 @@ def test_a_worker_that_crashes_is_not_blamed_on_the_config(workers):
 
 
 def test_a_lost_scheduler_stops_the_run():
+    import dask
     from distributed import LocalCluster
 
     with (
+        dask.config.set({"distributed.comm.timeouts.connect": "2s"}),
         LocalCluster(n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None) as cluster,
         started_workers(dask=cluster.scheduler_address) as workers,
     ):

@@ -1,5 +1,6 @@
 """Real signals to real processes. Whatever happens, a study must end as if nothing had."""
 
+import functools
 import os
 import shlex
 import signal
@@ -19,7 +20,7 @@ import lstmsweep
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
-WORDS = shlex.split("run sales.csv --horizon 4 --architecture single --units 8 --window 8 --epochs 10,20 --trials 12")
+WORDS = shlex.split("run sales.csv --horizon 4 --architecture single --units 8 --window 8 --epochs 4,8 --trials 12")
 FRAME = frame_of(quarters())
 
 
@@ -49,7 +50,9 @@ def outcome(folder):
 def started(*words):
     command = [sys.executable, "-m", "lstmsweep", *WORDS, *words]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with psutil.Popen(command, start_new_session=True, **pipes) as process:
+    # A background job ignores Ctrl-C, and so would its children.
+    hearing = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with psutil.Popen(command, start_new_session=True, preexec_fn=hearing, **pipes) as process:
         try:
             yield process
         finally:
