@@ -57,6 +57,7 @@ from .model_jobs import PredictJob as PredictJob
 from .networks.encoders import described_encoders as described_encoders
 from .networks.fitted import FittedNetwork as FittedNetwork
 from .networks.fitted import SavedGraph as SavedGraph
+from .scoring.blending import blended as blended
 from .scoring.comparisons import ERROR_RATE as ERROR_RATE
 from .scoring.comparisons import Comparison as Comparison
 from .scoring.comparisons import Pair as Pair

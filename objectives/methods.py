@@ -17,6 +17,7 @@ from .data.blocks import Block
 from .data.protocol import PROBABILITIES
 from .jobs import Arrays, BaselineJob, ChronosJob, Job, NetworkJob
 from .model_jobs import PredictJob
+from .scoring.blending import blended
 from .scoring.forecast import Forecast
 from .selection.results import Member
 
@@ -142,7 +143,7 @@ class Blend(Method):
         return [job for method, _ in self.shares for job in method.jobs(block)]
 
     def forecast(self, block: Block, result_of: ResultOf) -> Forecast:
-        return Forecast.blend_of((method.forecast(block, result_of), weight) for method, weight in self.shares)
+        return blended((method.forecast(block, result_of), weight) for method, weight in self.shares)
 
 
 def _median_of(results: list[Arrays]) -> Forecast:

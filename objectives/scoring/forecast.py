@@ -43,28 +43,6 @@ class Forecast:
         return cls(np.median(points, axis=0), median(-1), quantiles, tuple(points))
 
     @classmethod
-    def blend_of(cls, shares: Iterable[tuple[Forecast, float]]) -> Forecast:
-        """The weighted mean of some forecasts.
-
-        Its quantiles are the weighted mean of those that have any, moved by as much as the others move the mean. If
-        none of those has a weight, the first is there for its quantiles alone. A quantile of exactly zero, as of rare
-        sales, stays there.
-        """
-        shares = list(shares)
-        point = _weighted_mean([(each.point, weight) for each, weight in shares])
-        shapes = [(each, weight) for each, weight in shares if each.quantiles]
-        if not shapes:
-            return cls(point)
-        if not any(weight for _, weight in shapes):
-            shapes = [(shapes[0][0], 1.0)]
-        mean = _weighted_mean([(each.expected, weight) for each, weight in shares])
-        shift = mean - _weighted_mean([(each.expected, weight) for each, weight in shapes])
-        probabilities = list(shapes[0][0].quantiles)
-        quantiles = [_weighted_mean([(each.quantile(p), weight) for each, weight in shapes]) for p in probabilities]
-        moved = np.sort([np.where(each == 0, 0, each + shift) for each in quantiles], axis=0)
-        return cls(point, mean, dict(zip(probabilities, moved, strict=True)))
-
-    @classmethod
     def stacked(cls, parts: Sequence[Forecast]) -> Forecast:
         """The rows of several blocks' forecasts, one after another."""
         means = [each.mean for each in parts if each.mean is not None]
@@ -121,11 +99,6 @@ class Forecast:
 def interval_probabilities(level: float) -> tuple[float, float]:
     """The quantiles that bound an interval: 0.1 and 0.9 for a level of 80."""
     return (100 - level) / 200, (100 + level) / 200
-
-
-def _weighted_mean(shares: Sequence[tuple[Floats, float]]) -> Floats:
-    total = sum(weight for _, weight in shares)
-    return np.asarray(sum(weight / total * values for values, weight in shares))
 
 
 def _offset(point: Floats, offset: Floats) -> Floats:

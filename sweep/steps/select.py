@@ -27,6 +27,7 @@ from lstmsweep.objectives import (
     Trial,
     baseline_method,
     blend_weights,
+    blended,
     compare,
     dominant_series,
     ensemble_members,
@@ -87,7 +88,7 @@ def select(
     rival_points = {name: each.point for name, each in rivals.items()}
     weights = blend_weights(metric, points, forecasts[ENSEMBLE].point[usual], rival_points)
     shares = {ENSEMBLE: 0.0} | weights
-    forecasts = {RECOMMENDED: Forecast.blend_of((forecasts[name], each) for name, each in shares.items())} | forecasts
+    forecasts = {RECOMMENDED: blended((forecasts[name], each) for name, each in shares.items())} | forecasts
     scored = forecasts | scored
     contenders = {name: contest.last_forecast(retrained[each]) for name, each in winners.items()}
     category_winners = _category_winners(metric, blocks[-1], boards, contenders, contest.last_forecast(chosen[0]))

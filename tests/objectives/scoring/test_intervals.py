@@ -45,15 +45,3 @@ def test_a_narrower_interval_still_holds_a_step_without_a_sale():
     low, high = Calibration((0.5, 0.9, 0.9)).with_intervals(block, forecast, (80,)).interval(80)
     assert (low == 0).all()
     assert high == pytest.approx(1.9 * ones)
-
-
-def test_a_blend_moves_the_networks_quantiles_with_its_mean():
-    block = split_of(panel_of(walks(3, 40)), 4).test
-    networks, baseline = normal(block, 100.0, 2), Forecast(np.full(block.actuals.shape, 110.0))
-    for share in (0.0, 0.8):
-        found, expected = (
-            Forecast.blend_of([(networks, share), (baseline, 1 - share)]),
-            normal(block, 110 - 10 * share, 2),
-        )
-        np.testing.assert_allclose([found.point, found.mean], [expected.point, expected.mean])
-        np.testing.assert_allclose(found.interval(80), expected.interval(80))
