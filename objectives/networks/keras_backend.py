@@ -27,12 +27,11 @@ __all__ = ["compiled", "jax", "keras"]
 if keras.backend.backend() != "jax":
     raise StudyError(f"This worker has Keras on {keras.backend.backend()}. Start it with KERAS_BACKEND=jax.")
 
-# A third less time to compile programs this small, and they run no slower.
+# Less time to compile programs this small, and they run no slower.
 _COMPILER_OPTIONS: dict[str, Any] = {
     "xla_backend_optimization_level": 1,
     "xla_cpu_parallel_codegen_split_count": 1,
     "xla_cpu_prefer_vector_width": 512,
-    "xla_cpu_use_fusion_emitters": False,
     "xla_llvm_disable_expensive_passes": True,
 }
 
