@@ -54,5 +54,5 @@ def usual_windows(horizon: int, season: int) -> list[int]:
 
 def _epochs(values: int) -> tuple[int, ...]:
     """Four values to try. More data takes longer to learn: for 10,000 values they are 4, 8, 12 and 16."""
-    longest = 12 if values < 2_000 else 16 if values < 100_000 else 24
+    longest = 12 if values < 2_000 else 16 if values < 20_000 else 24 if values < 200_000 else 32
     return tuple(longest * quarters // 4 for quarters in (1, 2, 3, 4))

@@ -20,7 +20,7 @@ def test_a_long_season_is_not_read_several_times_over():
 
 def test_default_epochs_grow_with_the_data():
     assert defaults(values=100).values["epochs"] == (3, 6, 9, 12)
-    assert defaults(values=10**7).values["epochs"] == (6, 12, 18, 24)
+    assert defaults(values=10**7).values["epochs"] == (8, 16, 24, 32)
 
 
 def test_the_way_a_list_is_typed_changes_nothing():
