@@ -24,7 +24,7 @@ import lstmsweep
 STORED = Path(__file__).parents[1] / "stored"
 
 
-@pytest.fixture(params=sorted(STORED.iterdir()), ids=lambda path: path.name)
+@pytest.fixture(params=sorted(STORED.glob("format-*")), ids=lambda path: path.name)
 def stored(request, tmp_path):
     return shutil.copytree(request.param, tmp_path / "stored")
 

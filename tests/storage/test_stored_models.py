@@ -1,4 +1,4 @@
-"""Models of every kind that format 1 can hold still give their forecasts. `make.py`, beside them, made them."""
+"""Stored models of every kind still give their forecasts. `stored/make_models.py` made them."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def test_members_of_one_shape_share_a_graph_and_so_its_compiled_program():
     assert len(set.union(*graphs)) == len(MODELS)
 
 
-@pytest.mark.parametrize("folder", MODELS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("folder", MODELS, ids=lambda folder: f"{folder.parents[1].name} {folder.name}")
 def test_a_stored_model_gives_the_forecasts_of_its_release(folder, tmp_path):
     future, out = next(folder.glob("future.csv"), None), tmp_path / "forecasts.csv"
     lstmsweep.load_model(folder / "model").forecast(folder / "data.csv", future=future, out=out, jobs=1, quiet=True)

@@ -1,9 +1,10 @@
-"""How the folders beside this file were made. It was run once, with the Python of lstmsweep 0.2.0.
+"""How each format's `models` were made, once, by the release of that format: `make_models.py FOLDER [KIND...]`.
 
-Each model was trained on the start of its `data.csv`, and `forecasts.csv` is what 0.2.0 forecast from the whole file.
+Each model was trained on the start of its `data.csv`, and `forecasts.csv` is what it forecast from the whole file.
 So the later values reach past the ones that were trained on, and a global model meets a series that it never saw.
 """
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -42,10 +43,11 @@ def generated(frequency, length, series):
     )
 
 
-for name, (frequency, length, options) in KINDS.items():
+for name in sys.argv[2:] or KINDS:
+    frequency, length, options = KINDS[name]
     scope, strategy, scaling, architecture = name.split("-")
-    folder = Path(__file__).with_name(name)
-    folder.mkdir()
+    folder = Path(sys.argv[1], name)
+    folder.mkdir(parents=True)
     known, past = (options[key].split(",") if key in options else [] for key in ("regressors", "past_regressors"))
     frame = pd.concat(generated(frequency, length + HORIZON, each) for each in range(3 if scope == "series" else 4))
     data = frame.loc[frame.index < length, ["unique_id", "category", "ds", "y", *known, *past]]
