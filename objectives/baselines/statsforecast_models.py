@@ -11,7 +11,7 @@ __all__ = ["IMAPA", "AutoARIMA", "AutoCES", "AutoETS", "DynamicOptimizedTheta", 
 
 
 class StepwiseETS(AutoETS):  # type: ignore[misc]
-    """`AutoETS`, in a quarter of its time on seasonal series, and as accurate.
+    """`AutoETS`, in a quarter of its time on seasonal series, and within about 2% of its error.
 
     That fits nine seasonal models. This picks the kind of error, then whether a trending model gains from a season of
     that kind, and then whether to keep, damp or drop the trend, each by AICc.

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+import lstmsweep
 from lstmsweep import reports, storage
 from lstmsweep.objectives import ALL
 from lstmsweep.search_spaces import DEFAULT_DIRECTORY, InputError, Numbers, StudyError, matching
@@ -19,8 +20,6 @@ from ..steps.publish import LiveView, publish, publish_suite, updated_view
 
 if TYPE_CHECKING:
     import optuna
-
-    from .model import Model
 
 
 class Study:
@@ -133,7 +132,7 @@ class Study:
         category: str | None = None,
         jobs: int | None = None,
         quiet: bool = False,
-    ) -> Model:
+    ) -> lstmsweep.Model:
         """Train the recommended forecast on all the data, test block included, and save it as a model.
 
         Args:
@@ -147,9 +146,8 @@ class Study:
             >>> forecasts = study.export_model("model").forecast("sales.csv")
         """
         from ..steps.export import export_model
-        from .model import Model
 
-        return Model(
+        return lstmsweep.Model(
             *export_model(self.results, Path(path).expanduser(), trial, category, jobs, reports.Progress(quiet))
         )
 
