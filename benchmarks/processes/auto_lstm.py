@@ -27,6 +27,7 @@ def config(trial: optuna.Trial) -> dict[str, Any]:
         "decoder_hidden_size": 64,
         "max_steps": int(steps),
         "val_check_steps": int(steps),
+        "num_lr_decays": 1,  # After the last step. The default of none fails on PyTorch 2.16.
         "batch_size": 64,
         "windows_batch_size": 64,
         "start_padding_enabled": True,
