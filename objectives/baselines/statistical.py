@@ -42,7 +42,7 @@ def fitted(model: Callable[[ModuleType, int], Any]) -> Callable[[Block], Floats]
 
         forecasts = np.full((len(block), block.horizon), np.nan)
         indices, firsts = np.unique(block.series, return_index=True)
-        for series, rows in zip(indices, np.split(np.arange(len(block)), firsts[1:]), strict=True):
+        for series, rows in zip(indices.tolist(), np.split(np.arange(len(block)), firsts[1:]), strict=True):
             histories = [before(series, origin) for origin in block.origins[rows].tolist()]
             # A history that is too short to fit at the block's start may be long enough at a later origin.
             for first in np.unique(np.linspace(0, len(rows) - 1, _ATTEMPTS).astype(np.int64)):

@@ -52,9 +52,8 @@ def panel_frame(panel: Panel, again: bool = False) -> pd.DataFrame:
 def _cells(regressor: Regressor) -> NDArray[Any]:
     if not regressor.labels:
         return regressor.values
-    return np.array([*regressor.labels, np.nan], dtype=object).take(
-        np.nan_to_num(regressor.values, nan=-1).astype(np.int64)
-    )
+    codes = np.nan_to_num(regressor.values, nan=-1).astype(np.int64)
+    return np.asarray(np.array([*regressor.labels, np.nan], dtype=object)[codes])
 
 
 def check_table_name(path: str | Path) -> None:
