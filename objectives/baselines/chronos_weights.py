@@ -10,6 +10,8 @@ from lstmsweep.search_spaces import InputError
 REPOSITORY = "amazon/chronos-2"
 CONFIG_FILE, WEIGHTS_FILE = "config.json", "model.safetensors"
 """The only files that are fetched or read. Neither can hold code."""
+_LONGEST_WAIT_SECONDS = 86_400
+"""Behind a slow mirror, users set the hub's timeout to years. Its HTTP library overflows on more than 24 days."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,9 @@ def _located(folder: str | Path | None, revision: str | None) -> Path:
 
 def _downloaded(revision: str | None) -> Path:
     """The hub's client keeps each commit in a folder of that name, and asks for nothing that it has already."""
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
 
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT_SECONDS)
     try:
         path = Path(hf_hub_download(REPOSITORY, CONFIG_FILE, revision=revision)).parent
         hf_hub_download(REPOSITORY, WEIGHTS_FILE, revision=path.name)
