@@ -9,8 +9,6 @@ from multiprocessing.util import Finalize
 from .scheduler import worker_count
 from .workers import LocalWorkers, Workers
 
-_BEFORE_QUEUES_CLOSE = 20
-
 
 class KeptWorkers:
     """They start at their first job, and stop at `close` or when this object is freed. A copy has none yet."""
@@ -18,7 +16,7 @@ class KeptWorkers:
     def __init__(self) -> None:
         self._process, self._lock, self._workers = os.getpid(), threading.Lock(), LocalWorkers(0)
         # A process of `multiprocessing` waits for its children at its end, so `weakref.finalize` would be too late.
-        Finalize(self, self._workers.stop, exitpriority=_BEFORE_QUEUES_CLOSE)
+        Finalize(self, self._workers.stop, exitpriority=0)
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return KeptWorkers, ()

@@ -17,7 +17,8 @@ from lstmsweep.search_spaces import InputError, StudyError
 from lstmsweep.storage import JobCache
 
 from ..options import JOBS
-from .workers import LocalWorkers, WorkerLostError, Workers, most_workers
+from .processes import WorkerLostError
+from .workers import LocalWorkers, Workers, most_workers
 
 _ATTEMPTS = 2
 _POLL_SECONDS = 0.5

@@ -1,61 +1,26 @@
 """Where jobs run: joblib's processes on this machine. `cluster.py` puts Dask behind the same interface."""
 
-import os
-import signal
 import threading
 import typing
-import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any
 
 import joblib
 import psutil
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from lstmsweep.objectives import Arrays, Job, Task
-from lstmsweep.search_spaces import StudyError
 
 from . import worker_process
+from .processes import Process, WorkerLostError
 
-_ENVIRONMENT = {
-    # The cores are shared out between workers, so each keeps to one.
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    # glibc would hand every large temporary array back to the system, and fault it in again for the next batch.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
-}
+_MOST_GROWTH = 300_000_000
+"""A process is replaced once it holds this many bytes more than after its first job. Compiled programs pile up."""
 _BYTES_PER_WORKER = 10**9
 
 
 def most_workers() -> int:
     """How many this machine can keep busy. More would only share its cores, and each holds its own JAX and data."""
     return max(1, min(int(joblib.cpu_count()), psutil.virtual_memory().total // _BYTES_PER_WORKER))
-
-
-def in_a_worker[Result](function: Callable[..., Result], *arguments: object) -> Result:
-    """Call a function in a new process on this machine, which keeps whatever it imports out of this one."""
-    executor = _executor(None)
-    try:
-        return typing.cast(Result, executor.submit(function, *arguments).result())
-    except BrokenProcessPool as error:
-        raise StudyError("A worker process crashed.") from error
-    finally:
-        executor.shutdown(kill_workers=True)
-
-
-def _executor(cores_alone: int | None) -> Any:
-    """One process. It trains on one core beside others, or else has this many to itself."""
-    environment = _ENVIRONMENT | {"OMP_NUM_THREADS": str(cores_alone or 1)}
-    return ProcessPoolExecutor(
-        1, initializer=worker_process.start, initargs=(os.getpid(), not cores_alone), env=environment
-    )
-
-
-class WorkerLostError(Exception):
-    def __str__(self) -> str:
-        return "its worker was killed, perhaps for lack of memory"
 
 
 class Workers(typing.Protocol):
@@ -77,19 +42,16 @@ class _Waiting(typing.NamedTuple):
 class LocalWorkers:
     """Worker processes on this machine.
 
-    When a process dies, loky fails every job of its executor. So each process has an executor of its own, and a thread
-    that feeds it. For jobs that must run alone, all the processes give way to a single one, which gets their cores.
+    Each has a thread that feeds it. For jobs that must run alone, all give way to a single one, which gets their cores.
     """
 
     def __init__(self, size: int) -> None:
-        # loky replaces a process that has grown by 300 MB, which bounds its memory and is nothing to warn of.
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs", module="joblib")
         self.size, self._alone = size, False
         self._threads: ThreadPoolExecutor | None = None
-        self._processes: dict[int, _Process] = {}
+        self._workers: dict[int, _Worker] = {}
         self._waiting: list[_Waiting] = []
         self._unfinished: set[Future[Arrays]] = set()
-        self._holders: dict[Hashable, _Process] = {}
+        self._holders: dict[Hashable, _Worker] = {}
         self._lock, self._stopping = threading.Lock(), threading.Event()
 
     def submit(self, task: Task, job: Job) -> Future[Arrays]:
@@ -110,74 +72,72 @@ class LocalWorkers:
         if self._threads:
             self._stopping.set()
             self._threads.shutdown(wait=False, cancel_futures=True)
-            for process in list(self._processes.values()):
-                process.kill()
+            for worker in list(self._workers.values()):
+                worker.kill()
             self._threads.shutdown()
         self._threads, self._stopping = None, threading.Event()
-        self._processes, self._waiting, self._holders, self._unfinished = {}, [], {}, set()
+        self._workers, self._waiting, self._holders, self._unfinished = {}, [], {}, set()
 
     def _perform_one(self) -> None:
-        process = self._processes.setdefault(
-            threading.get_ident(), _Process(self._stopping, self.size if self._alone else None)
+        worker = self._workers.setdefault(
+            threading.get_ident(), _Worker(self._stopping, self.size if self._alone else None)
         )
-        task, job, future = self._next_for(process)
+        task, job, future = self._next_for(worker)
         try:
-            future.set_result(process.perform(task, job))
+            future.set_result(worker.perform(task, job))
         except BaseException as error:
             future.set_exception(error)
 
-    def _next_for(self, process: _Process) -> _Waiting:
-        """The next job for this process, chosen so that few programs are compiled twice.
+    def _next_for(self, worker: _Worker) -> _Waiting:
+        """The next job for this worker, chosen so that few programs are compiled twice.
 
-        It prefers a job whose programs this process has compiled, then one whose programs no process has, and otherwise
+        It prefers a job whose programs this worker has compiled, then one whose programs no worker has, and otherwise
         takes the first that is waiting.
         """
         with self._lock:
             holders = [self._holders.get(each.job.programs) for each in self._waiting]
-            waiting = self._waiting.pop(next((holders.index(each) for each in (process, None) if each in holders), 0))
+            waiting = self._waiting.pop(next((holders.index(each) for each in (worker, None) if each in holders), 0))
             if waiting.job.programs:
-                self._holders[waiting.job.programs] = process
+                self._holders[waiting.job.programs] = worker
             return waiting
 
 
-class _Process:
+class _Worker:
+    """Performs jobs in a process, which it replaces when that has died or grown too large."""
+
     def __init__(self, stopping: threading.Event, cores_alone: int | None) -> None:
         self._cores_alone = cores_alone
         self._stopping, self._lock = stopping, threading.Lock()
-        self._executor: Any = None
+        self._process: Process | None = None
         self._task: Task | None = None
+        self._first_memory = 0
 
     def perform(self, task: Task, job: Job) -> Arrays:
+        process = self._started()
         try:
-            if task is self._task:
-                if result := self._call(job, None):
-                    return result
-                # No result means that loky has replaced the process, and the new one has no task. loky measures a
-                # process's growth from the end of its first job, which was this empty call. A large task would then
-                # count as growth, and get every later process replaced too. So start afresh, with the task.
-                self.kill()
-            self._task = task
-            return typing.cast(Arrays, self._call(job, task))
-        except BrokenProcessPool as error:
+            if task is not self._task:
+                self._task = None
+                process.call(worker_process.keep, None)  # Or it would hold both tasks for a moment.
+                process.call(worker_process.keep, task)
+                self._task = task
+            result = process.call(worker_process.perform, job)
+        except WorkerLostError, ChildProcessError:
             self.kill()
-            # A system that is out of memory sends SIGKILL. loky gives the signal in its message alone.
-            if "SIGKILL" in str(error):
-                raise WorkerLostError from error
-            raise ChildProcessError("a worker process crashed") from error
+            raise
+        self._first_memory = self._first_memory or process.memory
+        if process.memory > self._first_memory + _MOST_GROWTH:
+            self.kill()
+        return result
 
     def kill(self) -> None:
         with self._lock:
-            if self._executor:
-                self._executor.shutdown(kill_workers=True)
-            self._executor, self._task = None, None
+            if self._process:
+                self._process.kill()
+            self._process, self._task, self._first_memory = None, None, 0
 
-    def _call(self, job: Job, task: Task | None) -> Arrays | None:
+    def _started(self) -> Process:
         with self._lock:
             if self._stopping.is_set():
                 raise WorkerLostError
-            self._executor = self._executor or _executor(self._cores_alone)
-            # A process inherits this thread's mask, so Ctrl-C cannot make it print a traceback while it starts.
-            if hasattr(signal, "pthread_sigmask"):
-                signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-            future = self._executor.submit(worker_process.perform, job, task)
-        return typing.cast(Arrays | None, future.result())
+            self._process = self._process or Process(self._cores_alone)
+            return self._process

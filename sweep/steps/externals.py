@@ -7,7 +7,7 @@ from lstmsweep.objectives import CHRONOS, ChronosWeights, Externals
 from lstmsweep.search_spaces import EncoderConfig, InputError, is_own_encoder, overridden
 from lstmsweep.storage import Plan, Results
 
-from ..execution.workers import in_a_worker
+from ..execution.processes import in_a_worker
 from ..options import RunOptions
 
 _MOST_ENCODER_CONFIGS = 1000

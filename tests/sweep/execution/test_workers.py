@@ -1,9 +1,12 @@
-"""loky replaces a worker that has grown by 300 MB since its first job, and looks once a second."""
+"""Local workers, as real processes."""
 
+import multiprocessing
 import os
 import sys
+import threading
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import cloudpickle
 import joblib
@@ -26,7 +29,6 @@ class Holding(Job):
 
     def perform(self, task):
         task.__dict__.setdefault(f"{self.megabytes} MB", np.ones(self.megabytes * 125_000))
-        time.sleep(1.1)
         return {"process": np.array(os.getpid())}
 
 
@@ -41,6 +43,20 @@ def test_a_thousand_jobs_start_no_more_workers_than_the_cores_and_the_memory_all
         futures = [workers.submit(task, Holding(0)) for _ in range(3)]
         (process,) = {int(future.result()["process"]) for future in futures}
         assert psutil.Process(process).memory_info().rss < cap
+
+
+def test_workers_that_are_stopped_at_any_moment_leave_no_process_thread_or_semaphore():
+    task = Task("test", split_of(panel_of(quarters(), 4), 4, 4).test, StudyProtocol(4, "4", "4"))
+    task.__dict__["more than a pipe holds"] = np.ones(1_000_000)
+    threads, children = set(threading.enumerate()), set(multiprocessing.active_children())
+    for pause in np.linspace(0, 0.05, 12):
+        with started_workers(2) as workers:
+            for _ in range(4):
+                workers.submit(task, Holding(0))
+            time.sleep(pause)
+        assert set(threading.enumerate()) <= threads
+        assert set(multiprocessing.active_children()) <= children
+        assert not list(Path("/dev/shm").glob(f"sem.loky-{os.getpid()}-*"))
 
 
 def test_a_large_task_gets_a_worker_replaced_once_and_not_after_every_job():
