@@ -20,6 +20,7 @@ from .features.history import History
 from .features.layout import Layout
 from .features.recipe import recipe_layout
 from .features.scales import Scales
+from .features.shared_season import SharedSeason
 from .networks.fitted import FittedNetwork
 from .scoring.dominance import dominant_series
 from .scoring.forecast import Forecast
@@ -57,7 +58,11 @@ class Task:
     @cached_property
     def encoding(self) -> Encoding:
         pooled = len(self.block.panel) >= _FEWEST_POOLED_SERIES * len(self.groups)
-        return Encoding.fit(self.block.training, self.scope.reads_categories, pooled)
+        training = self.block.training
+        encoding = Encoding.fit(training, self.scope.reads_categories, pooled)
+        # Where each series has its own end, one's training values could give away another's block.
+        shared = SharedSeason.of(training) if pooled and self.protocol.ends != "own" else None
+        return replace(encoding, shared_season=shared.latest) if shared else encoding
 
     @cached_property
     def scales(self) -> Scales:

@@ -46,6 +46,8 @@ class Encoding:
 
     With fewer it would learn the dates by heart. Profiles, and a regression for each series, do that work instead.
     """
+    shared_season: tuple[float, ...] = ()
+    """`SharedSeason.latest` of the training values, if it is read."""
 
     @classmethod
     def fit(cls, training: Panel, categories: bool = False, pooled: bool = True) -> Encoding:

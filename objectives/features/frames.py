@@ -124,6 +124,16 @@ class RobustWindow(Window):
             self.same_place(self.short.others, self.short.season, self.steps) * self.short_shrink[..., None]
         )
 
+    def shared_shares(self, steps: Ints) -> Float32s:
+        """The panel's shared season at these steps. An origin before the block gets what was known of it then."""
+        history, latest = self.history, np.array(self.history.encoding.shared_season, np.float32)
+        origins = (history.source.starts[self.series] + self.origins)[:, None]
+        shares = latest[(origins + steps) % len(latest)]
+        earlier = self.origins < history.fitted[self.series]
+        if earlier.any() and history.shared_season:
+            return np.where(earlier[:, None], history.shared_season.known_at(origins, origins + steps), shares)
+        return np.asarray(shares)
+
     @cached_property
     def coefficients(self) -> Float32s:
         return self.regression(min(max(_RIDGE_VALUES, 20 * self.history.season), 4 * _RIDGE_VALUES))
@@ -170,6 +180,11 @@ class RobustWindow(Window):
     def adjusted(self) -> Float32s:
         """The window without its season and its regressors' effect."""
         return self.scaled_values - self.trust * self.profile(self.behind) - self.effect_behind
+
+    def recent_mean(self, rows: Float32s) -> Float32s:
+        """The mean of rows as long as the window and without gaps, under the weights of `level`, as a column."""
+        kernel = _kernels(self.length)[:, 2:3]
+        return np.asarray(rows @ (kernel / kernel.sum()))
 
     @cached_property
     def levels(self) -> Float32s:

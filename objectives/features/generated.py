@@ -41,7 +41,7 @@ class Generated:
     @staticmethod
     def like(training: Panel, encoding: Encoding, horizon: int) -> Generated:
         """Series with the panel's seasons, about as long as its longer ones. They borrow only its regressors."""
-        seasons = seasons_of(training.calendar)
+        seasons, encoding = seasons_of(training.calendar), replace(encoding, shared_season=())
         enough = max(60, 8 * horizon, 12 * min(seasons, default=1), 4 * max(seasons, default=1))
         longer = np.flatnonzero(training.lengths >= max(1, np.median(training.lengths)))
         if not encoding.columns:

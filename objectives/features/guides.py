@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..data.arrays import row_medians
+from ..data.arrays import Floats, Ints, row_medians
+from .analogues import analogue_paths
 from .frames import RobustWindow
 from .windows import Features, NamedInputs
 
@@ -127,6 +128,28 @@ def long_anomalies(window: RobustWindow) -> Features:
     start = window.back(long.broad, long.season - 3 * long.smoothing // 2)
     broad = window.same_place(long.broad, long.season, window.steps + 2 * long.smoothing) - start
     return [long.anomalies[window.now] * window.long_shrink[..., None], broad * window.long_shrink]
+
+
+@GUIDES.add
+def analogues(window: RobustWindow) -> Features:
+    return analogue_paths(window)
+
+
+# The season that all series share
+
+
+@GUIDES.add
+def shared_path(window: RobustWindow) -> Features:
+    """Where the shared season leads from here, at this series' size. A lone season stands in for the series' own."""
+    history = window.history
+    if not history.encoding.shared_season:  # Generated series share none.
+        return [np.zeros_like(window.shrink)]
+
+    def effect(steps: Ints) -> Floats:
+        shared = history.transform.rise(window.shared_shares(steps), window.short.size[window.now]) * window.shrink
+        return shared if len(history.profiles) > 1 else shared - window.trust * window.profile(steps)
+
+    return [(effect(window.steps) - window.recent_mean(effect(window.behind))) * window.own]
 
 
 # Known regressors

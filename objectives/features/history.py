@@ -15,6 +15,7 @@ from .regressors import Regressors
 from .running_statistics import running_sum
 from .scales import Scales
 from .seasons import seasons_of, short_season
+from .shared_season import SharedSeason
 from .summaries import Profiles, Trend
 from .transforms import TRANSFORMS
 from .typos import OPENING, without_typos
@@ -75,6 +76,11 @@ class History:
         """What a network learns to forecast: the values before the block, spikes included. All later ones are gaps."""
         values = self._transformed(self.source.values).values
         return np.where(self.source.ticks < (self.source.starts + self.fitted)[self.source.owners], values, np.nan)
+
+    @cached_property
+    def shared_season(self) -> SharedSeason | None:
+        """As it was known at each origin before the block."""
+        return SharedSeason.of(self.source.resized(self.fitted))
 
     @cached_property
     def usable_origins(self) -> tuple[Ints, Ints]:

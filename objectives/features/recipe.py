@@ -60,7 +60,9 @@ def _guided(encoding: Encoding, calendar: Calendar) -> _Names:
         cues += ["seasonal_lead"]
     if len(seasons_of(calendar)) > 1:
         summaries += ["long_record"]
-        guides += ["long_season_ago", "long_profile", "other_long_profiles", "long_anomalies"]
+        guides += ["long_season_ago", "long_profile", "other_long_profiles", "long_anomalies", "analogues"]
+    if encoding.shared_season:
+        guides += ["shared_path"]
     if encoding.columns and encoding.pooled:
         guides += ["growth"]
     if encoding.known:

@@ -81,7 +81,7 @@ class Profiles:
 
 
 def _profiles(values: Floats, offsets: Ints, season: int, smoothing: int) -> list[Float32s]:
-    found = _deviations(values, offsets, season)
+    found = deviations(values, offsets, season)
     fast, middle, slow = (running_mean(found, offsets, season, decay) for decay in (0.55, 0.85, 0.98))
     median = _same_place_median(found, offsets, season)
     main = np.nan_to_num((middle + slow + median) / 3)
@@ -102,7 +102,7 @@ def _profiles(values: Floats, offsets: Ints, season: int, smoothing: int) -> lis
     return [np.nan_to_num(each.astype(np.float32), copy=False) for each in arrays]
 
 
-def _deviations(values: Floats, offsets: Ints, season: int) -> Floats:
+def deviations(values: Floats, offsets: Ints, season: int) -> Floats:
     """Each value less the mean of the season that it ends, or of the first season if it lies in that one."""
     level, firsts = trailing_mean(values, offsets, season), np.minimum(np.diff(offsets), season)
     level[ranges(offsets[:-1], firsts)] = level[np.repeat(offsets[:-1] + firsts - 1, firsts)]

@@ -46,6 +46,10 @@ class Transform:
         """What a small change in proportion is a share of: a rise of 1% near 500 is 0.01 times 500."""
         return np.abs(centre)
 
+    def rise(self, shares: Floats, sizes: Floats) -> Floats:
+        """What is added to transformed values of these sizes when the values themselves rise by these shares."""
+        return shares * sizes
+
 
 class Logarithm(Transform):
     """`asinh(value / unit)`, under which steady growth in percent is a straight line.
@@ -68,7 +72,7 @@ class Logarithm(Transform):
     def slope(self, values: Floats, series: Ints) -> Floats:
         return np.asarray(np.cosh(values) * self._units(series))
 
-    # A difference of logs is relative already, so the next three have nothing to divide by.
+    # A difference of logs is relative already, so the next four have nothing to divide by.
 
     def season_sizes(self, panel: Panel) -> Floats:
         return np.ones(len(panel.values))
@@ -78,6 +82,9 @@ class Logarithm(Transform):
 
     def whole(self, centre: Floats) -> Floats:
         return np.ones_like(centre)
+
+    def rise(self, shares: Floats, sizes: Floats) -> Floats:
+        return np.log1p(shares.clip(-0.9))
 
     def _units(self, series: Ints) -> Floats:
         return np.nan_to_num(self._scales[self._smallest][series] / 4, nan=1)
