@@ -3,6 +3,7 @@
 The base is a recent level, plus as much of the seasonal profile as has proved true, plus the regressors' effect.
 """
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -94,6 +95,10 @@ class RobustWindow(Window):
         return self.shrink * self.older_than(self.long.season + self.history.season)
 
     @cached_property
+    def has_long(self) -> Flags:
+        return self.long_shrink > 0
+
+    @cached_property
     def trust(self) -> Float32s:
         if not self.history.profiles:
             return np.zeros_like(self.shrink)
@@ -123,6 +128,14 @@ class RobustWindow(Window):
         return np.asarray(
             self.same_place(self.short.others, self.short.season, self.steps) * self.short_shrink[..., None]
         )
+
+    def long_profile(self, steps: Ints) -> Float32s:
+        return np.asarray(self.same_place(self.long.main, self.long.season, steps) * self.long_shrink)
+
+    def smooth_long_profile(self, steps: Ints) -> Float32s:
+        """Averaged over the short season around each step."""
+        long = self.long
+        return np.asarray(self.same_place(long.smooth, long.season, steps + long.smoothing // 2) * self.long_shrink)
 
     def shared_shares(self, steps: Ints) -> Float32s:
         """The panel's shared season at these steps. An origin before the block gets what was known of it then."""
@@ -185,6 +198,10 @@ class RobustWindow(Window):
         """The mean of rows as long as the window and without gaps, under the weights of `level`, as a column."""
         kernel = _kernels(self.length)[:, 2:3]
         return np.asarray(rows @ (kernel / kernel.sum()))
+
+    def from_here(self, effect: Callable[[Ints], Float32s]) -> Float32s:
+        """An effect over the steps, less the part of it that is in `level` already."""
+        return effect(self.steps) - self.recent_mean(effect(self.behind))
 
     @cached_property
     def levels(self) -> Float32s:

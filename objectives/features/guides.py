@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..data.arrays import Floats, Ints, row_medians
+from ..data.arrays import Floats, Ints, row_medians, zeroed
 from .analogues import analogue_paths
 from .frames import RobustWindow
 from .windows import Features, NamedInputs
@@ -39,6 +39,21 @@ def recent_drift(window: RobustWindow) -> Features:
     history = window.history
     lag = history.season * -(-history.horizon // history.season)
     return [-window.scaled(window.back(history.trend.level, lag)) * np.tanh(window.leads / lag)]
+
+
+@GUIDES.add
+def fitted_line(window: RobustWindow) -> Features:
+    """A line through the adjusted window, with more weight on its end: to its last point, and on along it, fading."""
+    times, values = np.arange(1 - window.length, 1, dtype=np.float32), zeroed(window.adjusted)
+    weights = (1 - 1 / max(3, window.length / 3)) ** -times * ~np.isnan(window.adjusted)
+    weights /= weights.sum(axis=1, keepdims=True) + 1e-9
+
+    def mean(rows: Floats) -> Floats:
+        return np.asarray((weights * rows).sum(axis=1, keepdims=True))
+
+    middle, horizon = mean(times), window.history.horizon
+    slope = mean((times - middle) * values) / (mean((times - middle) ** 2) + 1)
+    return [mean(values) - slope * middle - window.level, slope * horizon * np.tanh(window.leads / horizon)]
 
 
 @GUIDES.add
@@ -96,38 +111,30 @@ def season_level(window: RobustWindow) -> Features:
 
 
 @GUIDES.add
-def long_season_ago(window: RobustWindow) -> Features:
-    """The value a long season ago; and that, moved by the level's change since."""
-    path, known = window.way_to_season_ago(window.long), window.long_shrink > 0
-    return [path * known, (path - window.scaled(window.back(window.history.trend.level, window.long.season))) * known]
+def long_paths(window: RobustWindow) -> Features:
+    """Where the long season leads from the recent level: in detail, in place of the short season, and smoothed."""
+
+    def detailed(steps: Ints) -> Floats:
+        return window.long_profile(steps) - window.trust * window.profile(steps)
+
+    return [window.from_here(each) * window.has_long for each in (detailed, window.smooth_long_profile)]
 
 
 @GUIDES.add
-def long_profile(window: RobustWindow) -> Features:
-    """The long season's usual path from here, in detail and smoothed, and two measures of the present's miss of it."""
-    long, shrink = window.long, window.long_shrink
-    start, known = window.back(long.smooth, long.season), shrink > 0
-    path = (window.same_place(long.main, long.season, window.steps) - start) * shrink
-    smooth = (window.same_place(long.smooth, long.season, window.steps + long.smoothing // 2) - start) * shrink
-    miss = window.scaled(window.last) - (window.back(long.main, long.season) - start) * shrink
-    moved = (long.smooth[window.now] - start) * shrink
-    return [(path - window.base + window.effect_ahead) * known, smooth, miss * known, moved]
+def long_normals(window: RobustWindow) -> Features:
+    """To what is normal at this place in the long season, whatever has happened lately: smoothed, and in detail."""
+    mean, steps = window.scaled(window.history.long_level[window.now]), window.steps
+    smooth = mean + window.smooth_long_profile(steps) - window.level
+    detailed = mean + window.long_profile(steps) - window.base + window.effect_ahead
+    return [smooth * window.has_long, detailed * window.has_long]
 
 
 @GUIDES.add
-def other_long_profiles(window: RobustWindow) -> Features:
-    """The long season's other measures, against its main one."""
-    others = window.same_place(window.long.others, window.long.season, window.steps)
-    return [others[..., :3] * window.long_shrink[..., None]]
-
-
-@GUIDES.add
-def long_anomalies(window: RobustWindow) -> Features:
-    """How far the series has lately been from where the long season would have it, and that season's broad path."""
-    long = window.long
-    start = window.back(long.broad, long.season - 3 * long.smoothing // 2)
-    broad = window.same_place(long.broad, long.season, window.steps + 2 * long.smoothing) - start
-    return [long.anomalies[window.now] * window.long_shrink[..., None], broad * window.long_shrink]
+def latest_anomalies(window: RobustWindow) -> Features:
+    """How much further the last value, and the last short season, lie from the long profile than the window does."""
+    anomalies = zeroed(window.scaled_values - window.effect_behind - window.long_profile(window.behind))
+    latest = (anomalies[:, -1:], anomalies[:, -window.history.season :].mean(axis=1, keepdims=True))
+    return [(each - window.recent_mean(anomalies)) * window.has_long for each in latest]
 
 
 @GUIDES.add
@@ -149,7 +156,7 @@ def shared_path(window: RobustWindow) -> Features:
         shared = history.transform.rise(window.shared_shares(steps), window.short.size[window.now]) * window.shrink
         return shared if len(history.profiles) > 1 else shared - window.trust * window.profile(steps)
 
-    return [(effect(window.steps) - window.recent_mean(effect(window.behind))) * window.own]
+    return [window.from_here(effect) * window.own]
 
 
 # Known regressors

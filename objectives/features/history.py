@@ -12,7 +12,7 @@ from .encoding import Encoding
 from .format_1.summaries import Format1Summaries
 from .records import track_records
 from .regressors import Regressors
-from .running_statistics import running_sum
+from .running_statistics import latest, running_sum, trailing_mean
 from .scales import Scales
 from .seasons import seasons_of, short_season
 from .shared_season import SharedSeason
@@ -56,6 +56,12 @@ class History:
         """Of each season, the shorter first."""
         seasons, smoothings = seasons_of(self.source.calendar), (max(3, self.season // 8) | 1, self.season)
         return [Profiles.of(self.mended, *pair) for pair in zip(seasons, smoothings, strict=False)]
+
+    @cached_property
+    def long_level(self) -> Floats:
+        """The mean of the last long season."""
+        values, offsets = self.mended.values, self.source.offsets
+        return latest(trailing_mean(values, offsets, self.profiles[-1].season), offsets)
 
     @cached_property
     def records(self) -> Float32s:

@@ -103,7 +103,7 @@ def short_record(window: RobustWindow) -> Features:
 @INPUTS.add
 def long_record(window: RobustWindow) -> Features:
     """Whether a long season has passed, how well it has foretold the series, and how much better than the short one."""
-    short, long, now, known = window.short, window.long, window.now, window.long_shrink > 0
+    short, long, now, known = window.short, window.long, window.now, window.has_long
     gain = _log_size(long.miss[now] * window.shrink) - _log_size(short.miss[now] * window.shrink)
     return [known, long.trust[now] * known, 3 * gain * known * window.older_than(long.season + 2 * short.season)]
 

@@ -58,9 +58,11 @@ def _guided(encoding: Encoding, calendar: Calendar) -> _Names:
         guides += ["main_profile", "other_profiles", "proportional_profile", "smooth_profile"]
         guides += ["short_season_ago", "season_level"]
         cues += ["seasonal_lead"]
+    if len(seasons_of(calendar)) == 1:
+        guides += ["fitted_line"]
     if len(seasons_of(calendar)) > 1:
         summaries += ["long_record"]
-        guides += ["long_season_ago", "long_profile", "other_long_profiles", "long_anomalies", "analogues"]
+        guides += ["long_paths", "long_normals", "latest_anomalies", "analogues"]
     if encoding.shared_season:
         guides += ["shared_path"]
     if encoding.columns and encoding.pooled:

@@ -41,7 +41,7 @@ def _records(trend: Trend, long_seasons: list[Profiles], part: Part, lag: int) -
     for long in long_seasons:
         expected = lagged(long.smooth[cut].astype(np.float64), offsets, long.season)
         path = expected - before(expected)
-        rules += [path / 2, path - before(long.anomalies[cut, 0])]
+        rules += [path / 2, path - before(long.anomalies[cut])]
     size = ratio(running_mean(np.abs(move), offsets, decay=memory), trend.volatility[cut])
     records = [np.log(size + 0.05) * belief(move), *(8 * lead(rule) for rule in rules)]
     return np.nan_to_num(np.stack(records, axis=1, dtype=np.float32))

@@ -58,10 +58,8 @@ class Profiles:
     """The latest value at this place."""
     main: Float32s
     smooth: Float32s
-    broad: Float32s
-    """The mean of `main` over four times as many places."""
     anomalies: Float32s
-    """How far the values have lately been from the season's mean plus the profile, as (positions, 2)."""
+    """How far the values have lately been from the season's mean plus the profile."""
     others: Float32s
     """A fast mean, a slow mean and the median, each less `main`, and the usual size of a miss, as (positions, 4)."""
     proportional: Float32s
@@ -96,9 +94,9 @@ def _profiles(values: Floats, offsets: Ints, season: int, smoothing: int) -> lis
     agreed, claimed = (running_mean(foretold * each, offsets, decay=memory) for each in (came, foretold))
     trust = np.nan_to_num(ratio(agreed, claimed), nan=0.5).clip(0, 1)
     miss = running_mean(np.abs(came - foretold), offsets, decay=1 - 1 / (2 * smoothing + 12))
-    smooth, broad = (trailing_mean(main, offsets, times * smoothing) for times in (1, 4))
-    anomalies = [running_mean(found - expected, offsets, decay=1 - 1 / (times * smoothing)) for times in (1, 5)]
-    arrays = (main, smooth, broad, np.column_stack(anomalies), others, proportional, size, trust, miss)
+    smooth = trailing_mean(main, offsets, smoothing)
+    anomalies = running_mean(found - expected, offsets, decay=1 - 1 / smoothing)
+    arrays = (main, smooth, anomalies, others, proportional, size, trust, miss)
     return [np.nan_to_num(each.astype(np.float32), copy=False) for each in arrays]
 
 
