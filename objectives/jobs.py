@@ -78,11 +78,10 @@ class NetworkJob(Job):
         forecasts = [blank_forecasts(len(self.epochs), block, quantiles) for block in blocks]
         batches, forecasting = [], 0.0
         for trained in task.learner(self.network, self.regressors).train(self.seed, self.epochs):
-            forecaster = task.forecaster(trained.network)
             # Count the time between these two lines, less any that went into compiling.
             forecasting -= time.perf_counter() - Program.compile_seconds
             for block, table in zip(blocks, forecasts, strict=True):
-                forecaster.fill(block, **table)
+                task.fill(trained.network, block, **table)
             forecasting += time.perf_counter() - Program.compile_seconds
             batches.append(trained.batches)
         compiling = Program.compile_seconds - compiling
@@ -115,7 +114,7 @@ class CurveJob(NetworkJob):
     """The metric after each epochs value, on the block and on a sample of the windows that were trained on."""
 
     def perform(self, task: Task) -> Arrays:
-        metric = task.protocol.metric
+        task, metric = task.sample, task.protocol.metric
         origins, runs = task.learner(self.network).history.usable_origins
         rows = _spread(len(origins))
         series = np.searchsorted(runs, rows, side="right") - 1

@@ -44,5 +44,5 @@ class PredictJob(Job):
 
     def perform(self, task: Task) -> Arrays:
         forecasts = blank_forecasts(1, task.block, self.network.layout.has_quantiles)
-        task.forecaster(self.network).fill(task.block, **forecasts)
+        task.fill(self.network, task.block, **forecasts)
         return forecasts

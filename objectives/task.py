@@ -10,8 +10,9 @@ import numpy as np
 from lstmsweep.search_spaces import SCALINGS, SCOPES, Network, Scope, derived_seed
 
 from .baselines.catalogue import baseline_forecasts
-from .data.arrays import Ints
+from .data.arrays import Float32s, Floats, Ints
 from .data.blocks import Block
+from .data.large_panels import parts_of, sampled_series
 from .data.protocol import StudyProtocol
 from .externals import Externals
 from .features.encoding import Encoding
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 _MOST_SEARCH_ORIGINS = 4096
 _FEWEST_POOLED_SERIES = 10
 _MOST_VALUES_KEPT_TWICE = 1_000_000
-"""A history takes 100 to 230 bytes a value, by its seasons. A larger panel's is kept for one transform at a time."""
+"""A larger panel's history is kept for one transform at a time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,8 @@ class Task:
         training = self.block.training
         encoding = Encoding.fit(training, self.scope.reads_categories, pooled)
         # Where each series has its own end, one's training values could give away another's block.
-        shared = SharedSeason.of(training) if pooled and self.protocol.ends != "own" else None
+        shares = len(self.groups) == 1 and self.protocol.ends != "own"
+        shared = SharedSeason.of(training) if shares else None
         return replace(encoding, shared_season=shared.latest) if shared else encoding
 
     @cached_property
@@ -75,22 +77,30 @@ class Task:
             network, encoding or self.encoding, block.panel.calendar, block.horizon, self.protocol.outputs
         )
 
+    @property
+    def sample(self) -> Task:
+        """The task of the series that networks are trained on. Unless they are very many, that is this one."""
+        return self._sample or self
+
     def learner(self, network: Network, regressors: bool = True) -> Learner:
         """What trains a network on the values before the block."""
         from .networks.training import Learner
 
         encoding = self.encoding if regressors else replace(self.encoding, columns=())
-        layout = self.layout(network, encoding)
-        generated = self._generated_history(layout, encoding) if SCALINGS[network.scaling].summaries else None
-        history = self._history(layout, encoding, self.scales)
+        layout, sample = self.layout(network, encoding), self.sample
+        generated = sample._generated_history(layout, encoding) if SCALINGS[network.scaling].summaries else None
+        history = sample._history(layout, encoding, sample.scales)
         return Learner(network, layout, self.scope, history, generated, self.externals.encoder(network))
 
-    def forecaster(self, network: FittedNetwork) -> Forecaster:
-        """What forecasts with a network, from the true history before each origin."""
-        from .networks.forecasting import Forecaster
-
-        history = self._history(network.layout, network.encoding, network.scales)
-        return Forecaster(network, history, self.groups, self.scope.lanes)
+    def fill(self, network: FittedNetwork, block: Block, forecasts: Floats, offsets: Float32s | None = None) -> None:
+        """Forecast some origins of this task's series, each from its true history: see `Forecaster.fill`."""
+        if self._sample is None:
+            self._forecaster(network).fill(block, forecasts, offsets)
+            return
+        for series in parts_of(block):
+            part, rows = block.of_series(series), slice(*np.searchsorted(block.series, [series[0], series[-1] + 1]))
+            tables = (forecasts[:, rows], None if offsets is None else offsets[:, rows])
+            self._of(part)._forecaster(network).fill(part, *tables)
 
     @cached_property
     def search_block(self) -> Block:
@@ -104,6 +114,20 @@ class Task:
         order = np.random.default_rng(derived_seed(self.protocol.seed)).permutation(len(block))
         firsts = np.unique(block.panel.category_codes[1][block.series[order]], return_index=True)[1]
         return block.take(np.union1d(order[:_MOST_SEARCH_ORIGINS], order[firsts]))
+
+    @cached_property
+    def _sample(self) -> Task | None:
+        series = sampled_series(self.block.panel, self.groups.values())
+        return self._of(self.block.of_series(series)) if len(series) < len(self.block.panel) else None
+
+    def _of(self, block: Block) -> Task:
+        return Task(self.name, block, self.protocol, self.externals)
+
+    def _forecaster(self, network: FittedNetwork) -> Forecaster:
+        from .networks.forecasting import Forecaster
+
+        history = self._history(network.layout, network.encoding, network.scales)
+        return Forecaster(network, history, self.groups, self.scope.lanes)
 
     def _history(self, layout: Layout, encoding: Encoding, scales: Scales) -> History:
         block, key = self.block, (layout.transform, encoding, scales.digest)

@@ -194,12 +194,12 @@ class RobustWindow(Window):
         """The window without its season and its regressors' effect."""
         return self.scaled_values - self.trust * self.profile(self.behind) - self.effect_behind
 
-    def recent_mean(self, rows: Float32s) -> Float32s:
+    def recent_mean(self, rows: Floats) -> Float32s:
         """The mean of rows as long as the window and without gaps, under the weights of `level`, as a column."""
         kernel = _kernels(self.length)[:, 2:3]
         return np.asarray(rows @ (kernel / kernel.sum()))
 
-    def from_here(self, effect: Callable[[Ints], Float32s]) -> Float32s:
+    def from_here(self, effect: Callable[[Ints], Floats]) -> Floats:
         """An effect over the steps, less the part of it that is in `level` already."""
         return effect(self.steps) - self.recent_mean(effect(self.behind))
 

@@ -1,9 +1,11 @@
 """What a method says about a block: a point forecast and, where it has them, a mean and quantiles."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+
+from lstmsweep.search_spaces import METRICS
 
 from ..data.arrays import Flags, Floats, Ints
 from ..data.protocol import PROBABILITIES
@@ -61,6 +63,10 @@ class Forecast:
     def take(self, rows: Ints | Flags | slice) -> Forecast:
         """The forecasts from these origins alone."""
         return self._mapped(lambda array: array[rows])
+
+    def scored_by(self, metric: str) -> Forecast:
+        """Without the mean and the quantiles, which take most of its memory, unless this metric scores them."""
+        return self if METRICS[metric].quantiles else replace(self, mean=None, quantiles={})
 
     def at_step(self, step: int) -> Forecast:
         return self._mapped(lambda array: array[:, [step]])

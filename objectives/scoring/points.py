@@ -49,7 +49,7 @@ class Points:
             steps=np.arange(last.horizon),
         )
 
-    def take(self, rows: Ints | Flags) -> Points:
+    def take(self, rows: Ints | Flags | slice) -> Points:
         names = ("actuals", "series", "owners", "origins", "periods", "times")
         return replace(self, **{name: getattr(self, name)[rows] for name in names})
 

@@ -46,6 +46,8 @@ def _not_poor(metric: str, folds: Points, forecasts: Mapping[str, Floats]) -> di
 
 def _fitted_weights(metric: str, folds: Points, forecasts: Mapping[str, Floats]) -> dict[str, float]:
     """Hands out equal parts, each to the method that makes the mean so far best (Caruana et al., 2004)."""
+    if len(forecasts) == 1:
+        return dict.fromkeys(forecasts, 1.0)
     parts, total = Counter[str](), np.zeros(folds.actuals.shape)
     for count in range(1, _PARTS + 1):
         scores = {name: score(metric, folds, (total + each) / count) for name, each in forecasts.items()}

@@ -6,7 +6,7 @@ It says what to use, how far off that is, whether the LSTM earned its place, and
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
-from lstmsweep.objectives import ALL, ENSEMBLE, RECOMMENDED, Evaluation, Selection
+from lstmsweep.objectives import ALL, CHRONOS, ENSEMBLE, RECOMMENDED, Evaluation, Selection
 from lstmsweep.storage import Results
 
 from .commands import next_step
@@ -14,7 +14,6 @@ from .meanings import explained
 from .terms import CONFIDENCE, ensemble_name, evidence, metric_label
 from .text import counted, joined, number, percent, printable
 
-_PRETRAINED = "chronos"
 _SAME = 0.05
 """A difference of fewer percent than this would be shown as 0.0%."""
 _NO_LEAN = 0.5
@@ -69,9 +68,9 @@ def dominant_series(shares: Mapping[str, float], score: str, use: str) -> Iterat
 
 
 def seen_in_training(methods: Collection[str]) -> Iterator[str]:
-    if _PRETRAINED in methods:
+    if CHRONOS in methods:
         yield (
-            f"Public data, M3 among it, may have been in the training data of {_PRETRAINED}, so on such data its "
+            f"Public data, M3 among it, may have been in the training data of {CHRONOS}, so on such data its "
             "scores, and those of a blend with it, may flatter."
         )
 

@@ -63,13 +63,14 @@ class Runner:
     def __init__(self, task: Task, workers: Workers, progress: Progress, cache: JobCache | None = None) -> None:
         self.task, self.workers, self.progress, self._cache = task, workers, progress, cache
         self._running: dict[Future[Arrays], tuple[Job, int]] = {}
-        self._done: dict[Job, Arrays | Failure] = {}
+        self._done: dict[Job, Arrays | Failure | None] = {}
+        """None for a result that the cache holds. Those of a large panel would not all fit in memory."""
 
     def start(self, job: Job) -> None:
         if job in self._done or any(job == running for running, _ in self._running.values()):
             return
-        if self._cache and (stored := self._cache.get(self._key(job))):
-            self._done[job] = stored
+        if self._cache and self._cache.get(self._key(job)):
+            self._done[job] = None
         else:
             self._running[self.workers.submit(self.task, job)] = job, 1
 
@@ -87,7 +88,9 @@ class Runner:
                 raise TimeoutError
             for future in wait(self._running, _POLL_SECONDS, FIRST_COMPLETED).done:
                 self._settle(future)
-        return self._done[job]
+        if outcome := self._done[job] or (self._cache and self._cache.get(self._key(job))):
+            return outcome
+        raise StudyError(f"A stored result has gone from the study's folder. {_HOW_TO_GO_ON}")
 
     def finish(self, stage: str, jobs: Sequence[Job]) -> None:
         """Run these jobs to their end, as one stage of the progress display."""
@@ -99,10 +102,6 @@ class Runner:
         if isinstance(outcome, Failure):
             raise StudyError(f"A job failed twice: {outcome.reason}. {_HOW_TO_GO_ON}")
         return outcome
-
-    def clear(self) -> None:
-        """Free the memory of the finished jobs' results. The study's folder keeps them."""
-        self._done.clear()
 
     def forget(self, job: Job) -> None:
         """Drop a result that is now stored somewhere better."""
@@ -133,12 +132,12 @@ class Runner:
                 cause = f"{type(error).__name__}: {_first_line(error)}"
                 raise StudyError(f"A job could not be finished ({cause}). {_HOW_TO_GO_ON}") from error
             return
-        self._done[job] = result
         if self._cache:
             try:
                 self._cache.put(self._key(job), result)
             except OSError as error:
                 raise StudyError(f"Cannot store a result: {error.strerror or error}. {_HOW_TO_GO_ON}") from error
+        self._done[job] = None if self._cache else result
 
     def _key(self, job: Job) -> str:
         return f"{self.task.name} {job.key(self.task)}"

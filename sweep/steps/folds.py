@@ -44,12 +44,7 @@ class FoldContest:
             return self._rolled.forecast(method).take(np.concatenate(self._rows))
         return Forecast.stacked([contest.forecast(method.in_fold(fold)) for fold, contest in enumerate(self._folds)])
 
-    def last_forecast(self, method: Method) -> Forecast | None:
+    def last_forecast(self, method: Method, metric: str) -> Forecast | None:
         """Of the last fold alone, by a method that does not roll. None if it does not work there."""
         contest, method = self._folds[-1], method.in_fold(len(self._folds) - 1)
-        return contest.forecast(method) if contest.works(method) else None
-
-    def clear(self) -> None:
-        """Free the memory of the jobs' results."""
-        for contest in (*self._folds, self._rolled):
-            contest.runner.clear()
+        return contest.forecast(method).scored_by(metric) if contest.works(method) else None

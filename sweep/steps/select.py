@@ -71,28 +71,36 @@ def select(
     scored = {name: folds.scorable(each) for name, each in folds.forecasts.items()}
     # If no finalist works, asking for the first one's forecast raises with the cause.
     working = [entry for entry in leaders if contest.works(retrained[entry])] or leaders[:1]
-    networks = {entry: contest.forecast(retrained[entry]) for entry in working}
+    networks = {entry: contest.forecast(retrained[entry]).scored_by(metric) for entry in working}
     closest = min(scored.values(), key=lambda each: score(metric, folds.points, each))
     dominant = dominant_series(metric, folds.points, (closest, *networks.values()))
-    usual = ~np.isin(folds.points.owners, list(dominant))
+    # The rows that choose. A slice of them all copies nothing.
+    usual = ~np.isin(folds.points.owners, list(dominant)) if dominant else slice(None)
+    points = folds.points.take(usual)
 
     sizes = {trial.number: trial.cost.parameters for trial in trials if trial.cost}
-    finalists = _finalists(protocol, folds, usual, networks, sizes)
+    finalists = _finalists(protocol, folds, points, usual, networks, sizes)
     best, lowest = finalists[0], min(each.mean for each in finalists)
     kept = [each for each in finalists if each.tied or each.mean <= lowest * (1 + _LEFT_OUT_BEYOND)]
     trained = tuple(member for finalist in kept for member in finalist.members)
-    chosen = [Networks(BEST_CONFIG, best.members), Networks(ENSEMBLE, trained)]
-    forecasts = {each.name: contest.forecast(each) for each in chosen} | folds.forecasts
+    best_config = Networks(BEST_CONFIG, best.members)
+    forecasts = {
+        BEST_CONFIG: contest.forecast(best_config).scored_by(metric),
+        ENSEMBLE: contest.forecast(Networks(ENSEMBLE, trained)),
+    } | folds.forecasts
 
-    points, rivals = folds.points.take(usual), {name: each.take(usual) for name, each in scored.items()}
+    rivals = {name: each.take(usual) for name, each in scored.items()}
     rival_points = {name: each.point for name, each in rivals.items()}
     weights = blend_weights(metric, points, forecasts[ENSEMBLE].point[usual], rival_points)
     shares = {ENSEMBLE: 0.0} | weights
     forecasts = {RECOMMENDED: blended((forecasts[name], each) for name, each in shares.items())} | forecasts
+    calibration = Calibration.fit(points, forecasts[RECOMMENDED].take(usual))
+    forecasts = {name: each.scored_by(metric) for name, each in forecasts.items()}
     scored = forecasts | scored
-    contenders = {name: contest.last_forecast(retrained[each]) for name, each in winners.items()}
-    category_winners = _category_winners(metric, blocks[-1], boards, contenders, contest.last_forecast(chosen[0]))
-    contest.clear()
+    contenders = {name: contest.last_forecast(retrained[each], metric) for name, each in winners.items()}
+    category_winners = _category_winners(
+        metric, blocks[-1], boards, contenders, contest.last_forecast(best_config, metric)
+    )
 
     selection = Selection(
         finalists=finalists,
@@ -107,7 +115,7 @@ def select(
         fold_scores={name: folds.fold_scores(each) for name, each in scored.items()},
         dominant={folds.points.panel.ids[series]: share for series, share in dominant.items()},
         fallbacks={name: each.fallbacks for name, each in forecasts.items() if each.fallbacks},
-        calibration=Calibration.fit(points, forecasts[RECOMMENDED].take(usual)),
+        calibration=calibration,
     )
     forecasts |= {retrained[entry].name: each for entry, each in networks.items()}
     return selection, replace(folds, forecasts=forecasts)
@@ -124,12 +132,12 @@ def _contenders(block: Block, boards: dict[str, list[Entry]]) -> dict[str, Entry
 def _finalists(
     protocol: StudyProtocol,
     folds: Validated,
-    usual: Flags,
+    points: Points,
+    usual: Flags | slice,
     forecasts: Mapping[Entry, Forecast],
     sizes: Mapping[int, int],
 ) -> tuple[Finalist, ...]:
-    """`usual` marks the rows that choose: those of every series but the dominant ones."""
-    points = folds.points.take(usual)
+    """`usual` marks the rows that choose: those of every series but the dominant ones. `points` are those rows."""
     choosing = {entry: forecast.take(usual) for entry, forecast in forecasts.items()}
     entries = ranked(protocol.metric, points, choosing, sizes)
     # The best was picked from among them, so every pair of finalists could have been the one compared.

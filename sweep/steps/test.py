@@ -44,7 +44,6 @@ def final_test(
     # An architecture that fails at the winner's settings is left out. Every other method must work.
     working = [each for each in methods if each not in architectures or contest.works(each)]
     forecasts = {each.name: contest.forecast(each) for each in working}
-    runner.clear()
     forecasts[RECOMMENDED] = selection.calibration.with_intervals(block, forecasts[RECOMMENDED], DEFAULT_LEVELS)
     for name in plan.baselines:
         if not forecasts[name].quantiles:  # It needs them to have a quantile loss.

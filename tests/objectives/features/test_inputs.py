@@ -7,6 +7,7 @@ from planted import panel_of, split_of
 from lstmsweep.objectives import Encoding, Regressor, Scales, StudyProtocol, Task
 from lstmsweep.objectives.features import running_statistics
 from lstmsweep.objectives.features.format_1.inputs import FORMAT_1_INPUTS
+from lstmsweep.objectives.features.frames import RobustWindow
 from lstmsweep.objectives.features.guides import GUIDES
 from lstmsweep.objectives.features.history import History
 from lstmsweep.objectives.features.inputs import INPUTS
@@ -44,8 +45,10 @@ def assert_same(found, expected, tolerance=0):
 def test_no_name_has_two_meanings_and_the_recipe_uses_every_present_one():
     names = [*INPUTS, *GUIDES, *FORMAT_1_INPUTS]
     assert len(names) == len(set(names))
-    layout = recipe_layout(Network("single", 8, 30), Encoding.fit(hourly()), hourly().calendar, HORIZON, HORIZON)
-    used = {name for each in layout.graph_inputs for group in each.groups for name in group.names}
+    encoding, used = replace(Encoding.fit(hourly()), shared_season=(0.0,)), set()
+    for calendar in (hourly().calendar, replace(hourly().calendar, season=12)):
+        layout = recipe_layout(Network("single", 8, 30), encoding, calendar, HORIZON, HORIZON)
+        used |= {name for each in layout.graph_inputs for group in each.groups for name in group.names}
     assert used == {*INPUTS, *GUIDES}
 
 
@@ -68,6 +71,30 @@ def test_no_input_looks_past_its_origin_or_at_another_series(scaling, origin):
     assert_same(inputs_at(changed, [origin], scaling), inputs_at(panel, [origin], scaling))
     later, as_it_was = (inputs_at(each, [origin + 1], scaling)["sequence"] for each in (changed, panel))
     assert not np.array_equal(later, as_it_was)
+
+
+def guide_at(name, panel, origin, horizon):
+    training = panel.resized(np.full(len(panel), origin))
+    history = History(panel, training.lengths, horizon, Encoding(), Scales.fit(training))
+    window = RobustWindow(history, np.array([0]), np.array([origin]), 48, 12, np.arange(horizon)[None])
+    return [(window.centre + window.scale * (window.base + each))[0] for each in GUIDES[name](window)]
+
+
+def test_analogues_give_what_followed_days_like_the_last_one():
+    """Three shapes of day take turns, which neither the day's profile nor the week's can follow."""
+    values = 50 + 10 * np.tile(np.random.default_rng(0).normal(size=72), 20)
+    by_likeness, *_ = guide_at("analogues", panel_of([values], 24), 1200, 24)
+    assert by_likeness == pytest.approx(values[1200:1224], abs=0.01)
+
+
+def test_the_long_seasons_paths_follow_a_weekend():
+    hours = np.arange(1400)
+    values = 50 + 9 * np.sin(hours * np.pi / 12) - 20 * (hours % 168 >= 120)
+    friday_night = 7 * 168 + 120
+    detailed_path, _ = guide_at("long_paths", panel_of([values], 24), friday_night, 48)
+    _, detailed_normal = guide_at("long_normals", panel_of([values], 24), friday_night, 48)
+    for path in (detailed_path, detailed_normal):
+        assert path == pytest.approx(values[friday_night : friday_night + 48], abs=0.01)
 
 
 def test_making_the_summaries_in_parts_changes_no_input(monkeypatch):

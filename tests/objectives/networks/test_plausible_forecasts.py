@@ -130,3 +130,19 @@ def test_a_past_regressor_foretells_what_follows_it():
     rows = 100 + 10 * np.roll(leading, 3, axis=1) + random.normal(size=leading.shape)
     found = trained(with_regressor(panel_of(rows), leading, known=False), 12, horizon=3, window=12)()
     assert np.abs(found.point - rows[:, -3:]).mean() < 4  # It is 8 without the regressor.
+
+
+def test_a_new_product_has_the_season_that_the_others_share():
+    """Its own history has not seen the peak. Nor does its forecast depend on which others are forecast with it."""
+    random, weeks = np.random.default_rng(0), np.arange(52 * 3)
+    rows = random.uniform(50, 200, (60, 1)) * (1 + (weeks % 52 == 49)) * random.normal(1, 0.15, (60, len(weeks)))
+    protocol = StudyProtocol(6, "1", "1", ends="shared")
+    (found,) = task_of(panel_of(rows, 52), protocol).learner(NETWORK).train(0, [16])
+
+    def forecast(panel):
+        return PredictJob(found.network).perform(task_of(panel, protocol))["forecasts"][0]
+
+    new = replace(panel_of([100 * random.normal(1, 0.15, 30)], 52), starts=np.array([len(weeks) - 30]))
+    (path,) = forecast(new)
+    assert path[3] > 1.4 * np.delete(path, 3).max()
+    assert forecast(panel_of(rows[:1], 52))[0] == pytest.approx(forecast(panel_of(rows, 52))[0], rel=1e-5)
