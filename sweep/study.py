@@ -1,8 +1,10 @@
 """One study, from its plan to its report."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from lstmsweep.objectives import Block, Split, Task, Trial, fold_blocks
+from lstmsweep.objectives import Block, Selection, Split, Task, Trial, fold_blocks
 from lstmsweep.reports import Progress
 from lstmsweep.storage import (
     Candidates,
@@ -10,6 +12,7 @@ from lstmsweep.storage import (
     Results,
     StudyFolder,
     Suite,
+    Summary,
     TrialLog,
     scored_table,
     write_fold_forecasts,
@@ -26,6 +29,7 @@ from .steps.publish import LiveView, publish
 from .steps.search import search
 from .steps.select import select
 from .steps.test import final_test
+from .steps.validated import FoldEvidence
 from .steps.workload import planned_work
 
 
@@ -77,15 +81,14 @@ def run_study(stored: Results, split: Split, resources: Resources) -> Results:
     if plan.search_only or (summary.candidates == candidates and folder.has_results):
         folder.write(summary)
     else:
-        blocks = fold_blocks(split, summary.protocol, plan.folds)
         with folder.replacing_results() as new:
-            selection, folds = select(blocks, runner, summary.protocol, plan, log.trials)
-            write_fold_forecasts(folds.tables(), new.forecasts_file("validation"))
+            selection, evidence = _selected(split, runner, summary, log.trials, new.forecasts_file("validation"))
             curves = LearningCurves(runner("validation", split.validation), plan.space, selection.best)
-            test, columns = final_test(runner("test", split.test), plan, selection, folds, curves.work)
+            test, columns = final_test(runner("test", split.test), plan, selection, evidence, curves.work)
             table = scored_table(split.test, columns)
             write_parquet(table, new.forecasts_file("test"))
             write_table(table, new.forecasts_file("test", "csv"))
+            del evidence, columns, table  # The report needs the memory.
             summary = replace(
                 summary,
                 candidates=candidates,
@@ -101,3 +104,13 @@ def run_study(stored: Results, split: Split, resources: Resources) -> Results:
     results = Results(folder, summary, log.trials)
     publish(results, view)
     return results
+
+
+def _selected(
+    split: Split, runner: Callable[[str, Block], Runner], summary: Summary, trials: list[Trial], file: Path
+) -> tuple[Selection, FoldEvidence]:
+    """The folds' forecasts go to `file`. Only what the test needs of them is kept."""
+    blocks = fold_blocks(split, summary.protocol, summary.plan.folds)
+    selection, folds = select(blocks, runner, summary.protocol, summary.plan, trials)
+    write_fold_forecasts(folds.tables(), file)
+    return selection, folds.evidence(summary.plan.baselines, selection.best_baseline)

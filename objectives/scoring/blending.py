@@ -27,8 +27,11 @@ def blended(shares: Iterable[tuple[Forecast, float]]) -> Forecast:
     mean = _weighted_mean([(each.expected, weight) for each, weight in shares])
     shapes = [(each, weight) for each, weight in shares if each.quantiles and weight] or [(networks, 1.0)]
     shift = mean - _weighted_mean([(each.expected, weight) for each, weight in shapes])
-    quantiles = [_weighted_mean([(each.quantile(p), weight) for each, weight in shapes]) for p in networks.quantiles]
-    moved = np.sort([np.where(each == 0, 0, each + shift) for each in quantiles], axis=0)
+    moved = np.empty((len(networks.quantiles), *point.shape))
+    for place, probability in enumerate(networks.quantiles):
+        quantile = _weighted_mean([(each.quantile(probability), weight) for each, weight in shapes])
+        moved[place] = np.where(quantile == 0, 0, quantile + shift)
+    moved.sort(axis=0)
     return Forecast(point, mean, dict(zip(networks.quantiles, moved, strict=True)))
 
 

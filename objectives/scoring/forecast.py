@@ -65,8 +65,9 @@ class Forecast:
         return self._mapped(lambda array: array[rows])
 
     def scored_by(self, metric: str) -> Forecast:
-        """Without the mean and the quantiles, which take most of its memory, unless this metric scores them."""
-        return self if METRICS[metric].quantiles else replace(self, mean=None, quantiles={})
+        """With only the quantiles that this metric scores, and no mean. The rest would take most of its memory."""
+        kept = METRICS[metric].quantiles if self.quantiles else ()
+        return replace(self, mean=None, quantiles={probability: self.quantile(probability) for probability in kept})
 
     def at_step(self, step: int) -> Forecast:
         return self._mapped(lambda array: array[:, [step]])

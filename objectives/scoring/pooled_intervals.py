@@ -11,7 +11,7 @@ import numpy as np
 
 from ..data.arrays import Floats, lagged, ratio
 from ..data.blocks import Block
-from ..features.running_statistics import latest, running_mean
+from ..features.running_statistics import Part, in_parts, latest, running_mean
 from .forecast import Forecast, interval_probabilities
 
 _LEVELS = (0.0, *map(float, range(1, 100)), 99.5, 99.9, 100.0)
@@ -65,6 +65,11 @@ def _volatility(block: Block) -> Floats:
 def _recent_changes(block: Block) -> Floats:
     """The size of a series' changes before each origin, with the recent ones counting most."""
     panel = block.panel
-    changes = np.abs(panel.values - lagged(latest(panel.values, panel.offsets), panel.offsets, 1))
-    means = sum(running_mean(changes, panel.offsets, decay=decay) for decay in (_VOLATILITY_DECAY, 1.0))
-    return np.nan_to_num(panel.lookup(np.asarray(means) / 2, block.series, block.origins - 1))
+
+    def mean_changes(part: Part) -> list[Floats]:
+        values, offsets = panel.values[part.cut], part.offsets
+        changes = np.abs(values - lagged(latest(values, offsets), offsets, 1))
+        return [np.mean([running_mean(changes, offsets, decay=decay) for decay in (_VOLATILITY_DECAY, 1.0)], axis=0)]
+
+    (means,) = in_parts(panel.offsets, mean_changes)
+    return np.nan_to_num(panel.lookup(means, block.series, block.origins - 1))

@@ -44,6 +44,12 @@ def is_panel_file(path: Path) -> bool:
 
 
 def read_panel(path: Path, expected_fingerprint: str) -> Panel:
+    panel = _read(path, expected_fingerprint)
+    pa.default_memory_pool().release_unused()  # Otherwise several times the panel stays held.
+    return panel
+
+
+def _read(path: Path, expected_fingerprint: str) -> Panel:
     damaged = InputError(f"{path} is missing or damaged. Repeat the study's `run` command to write it again.")
     try:
         with path.open("rb") as file:

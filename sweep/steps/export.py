@@ -14,6 +14,7 @@ from lstmsweep.objectives import (
     Calibration,
     FitJob,
     FittedNetwork,
+    Forecast,
     Member,
     Networks,
     Points,
@@ -118,6 +119,6 @@ def _single(results: Results, config: Config, workers: Workers, progress: Progre
 
     networks = Networks(ENSEMBLE, fresh_members(config, protocol.seed))
     blocks = fold_blocks(results.split, protocol, results.summary.plan.folds)
-    forecast = FoldContest(blocks, runner, [networks]).run("calibrating intervals").forecast(networks)
-    calibration = Calibration.fit(Points.of(*blocks), forecast)
+    contest = FoldContest(blocks, runner, [networks]).run("calibrating intervals")
+    calibration = Calibration.fit(Points.of(*blocks), Forecast.stacked(list(contest.by_fold(networks))))
     return _Choice(f"one config ({config})", networks.members, {ENSEMBLE: 1.0}, calibration)

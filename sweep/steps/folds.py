@@ -1,10 +1,8 @@
 """Several methods forecast every fold, each from what precedes it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-import numpy as np
-
-from lstmsweep.objectives import Block, Forecast, Method, joined
+from lstmsweep.objectives import Block, Forecast, Method, blended, joined
 
 from ..execution.scheduler import Runner, finish_together
 from .contest import Contest
@@ -38,11 +36,21 @@ class FoldContest:
             return self._rolled.works(method)
         return all(contest.works(method.in_fold(fold)) for fold, contest in enumerate(self._folds))
 
-    def forecast(self, method: Method) -> Forecast:
-        """Its rows are those of the first fold, then those of the second, and so on."""
+    def by_fold(self, method: Method) -> Iterator[Forecast]:
+        """The method's forecast of each fold. They are made one at a time, since a large panel's are large."""
         if method.rolls:
-            return self._rolled.forecast(method).take(np.concatenate(self._rows))
-        return Forecast.stacked([contest.forecast(method.in_fold(fold)) for fold, contest in enumerate(self._folds)])
+            return map(self._rolled.forecast(method).take, self._rows)
+        return (contest.forecast(method.in_fold(fold)) for fold, contest in enumerate(self._folds))
+
+    def scored_forecast(self, method: Method, metric: str) -> Forecast:
+        """What the metric scores of those forecasts, with the rows of one fold after those of another."""
+        return Forecast.stacked([each.scored_by(metric) for each in self.by_fold(method)])
+
+    def blend(self, shares: Sequence[tuple[Method, float]]) -> Forecast:
+        """The methods under these weights, the networks first, with the same rows."""
+        methods, weights = zip(*shares, strict=True)
+        folds = zip(*map(self.by_fold, methods), strict=True)
+        return Forecast.stacked([blended(zip(forecasts, weights, strict=True)) for forecasts in folds])
 
     def last_forecast(self, method: Method, metric: str) -> Forecast | None:
         """Of the last fold alone, by a method that does not roll. None if it does not work there."""

@@ -10,6 +10,7 @@ from lstmsweep.objectives import (
     BEST_CONFIG,
     ENSEMBLE,
     RECOMMENDED,
+    Blend,
     Block,
     Calibration,
     CategoryWinner,
@@ -27,7 +28,6 @@ from lstmsweep.objectives import (
     Trial,
     baseline_method,
     blend_weights,
-    blended,
     compare,
     dominant_series,
     ensemble_members,
@@ -67,11 +67,12 @@ def select(
     contest = FoldContest(blocks, runner, methods, [retrained[each] for each in winners.values()])
     contest.run("finalists and baselines")
 
-    folds = Validated(metric, blocks, Points.of(*blocks), {each.name: contest.forecast(each) for each in baselines})
+    forecasts = {each.name: contest.scored_forecast(each, metric) for each in baselines}
+    folds = Validated(metric, blocks, Points.of(*blocks), forecasts)
     scored = {name: folds.scorable(each) for name, each in folds.forecasts.items()}
     # If no finalist works, asking for the first one's forecast raises with the cause.
     working = [entry for entry in leaders if contest.works(retrained[entry])] or leaders[:1]
-    networks = {entry: contest.forecast(retrained[entry]).scored_by(metric) for entry in working}
+    networks = {entry: contest.scored_forecast(retrained[entry], metric) for entry in working}
     closest = min(scored.values(), key=lambda each: score(metric, folds.points, each))
     dominant = dominant_series(metric, folds.points, (closest, *networks.values()))
     # The rows that choose. A slice of them all copies nothing.
@@ -83,19 +84,15 @@ def select(
     best, lowest = finalists[0], min(each.mean for each in finalists)
     kept = [each for each in finalists if each.tied or each.mean <= lowest * (1 + _LEFT_OUT_BEYOND)]
     trained = tuple(member for finalist in kept for member in finalist.members)
-    best_config = Networks(BEST_CONFIG, best.members)
-    forecasts = {
-        BEST_CONFIG: contest.forecast(best_config).scored_by(metric),
-        ENSEMBLE: contest.forecast(Networks(ENSEMBLE, trained)),
-    } | folds.forecasts
+    best_config, ensemble = Networks(BEST_CONFIG, best.members), Networks(ENSEMBLE, trained)
+    forecasts = {each.name: contest.scored_forecast(each, metric) for each in (best_config, ensemble)} | forecasts
 
     rivals = {name: each.take(usual) for name, each in scored.items()}
     rival_points = {name: each.point for name, each in rivals.items()}
     weights = blend_weights(metric, points, forecasts[ENSEMBLE].point[usual], rival_points)
-    shares = {ENSEMBLE: 0.0} | weights
-    forecasts = {RECOMMENDED: blended((forecasts[name], each) for name, each in shares.items())} | forecasts
-    calibration = Calibration.fit(points, forecasts[RECOMMENDED].take(usual))
-    forecasts = {name: each.scored_by(metric) for name, each in forecasts.items()}
+    recommended = contest.blend(Blend.of(RECOMMENDED, ensemble, weights).shares)
+    calibration = Calibration.fit(points, recommended.take(usual))
+    forecasts = {RECOMMENDED: recommended.scored_by(metric)} | forecasts
     scored = forecasts | scored
     contenders = {name: contest.last_forecast(retrained[each], metric) for name, each in winners.items()}
     category_winners = _category_winners(

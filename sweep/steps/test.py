@@ -9,10 +9,10 @@ from lstmsweep.objectives import (
     Blend,
     Evaluation,
     Floats,
+    Forecast,
     Member,
     Method,
     Networks,
-    Pair,
     Selection,
     baseline_method,
     evaluate,
@@ -23,11 +23,11 @@ from lstmsweep.storage import Plan
 from ..execution.scheduler import Assignment, Runner
 from .contest import Contest
 from .learning_curves import siblings
-from .validated import Validated
+from .validated import FoldEvidence
 
 
 def final_test(
-    runner: Runner, plan: Plan, selection: Selection, folds: Validated, beside: Assignment
+    runner: Runner, plan: Plan, selection: Selection, folds: FoldEvidence, beside: Assignment
 ) -> tuple[Evaluation, dict[str, Floats]]:
     """The scores, and the columns of `test_forecasts.csv`. The work `beside` is run in the same stage."""
     block, best, ensemble = runner.task.block, selection.best, Networks(ENSEMBLE, selection.members)
@@ -43,13 +43,15 @@ def final_test(
 
     # An architecture that fails at the winner's settings is left out. Every other method must work.
     working = [each for each in methods if each not in architectures or contest.works(each)]
-    forecasts = {each.name: contest.forecast(each) for each in working}
-    forecasts[RECOMMENDED] = selection.calibration.with_intervals(block, forecasts[RECOMMENDED], DEFAULT_LEVELS)
-    for name in plan.baselines:
-        if not forecasts[name].quantiles:  # It needs them to have a quantile loss.
-            intervals = folds.pooled_intervals(folds.forecasts[name])
-            forecasts[name] = intervals.with_intervals(block, forecasts[name], DEFAULT_LEVELS[:1])
 
-    earlier = Pair(folds.points, folds.forecasts[ENSEMBLE], folds.scorable(folds.forecasts[selection.best_baseline]))
+    def scorable(method: Method) -> Forecast:
+        forecast = contest.forecast(method)
+        if method.name == RECOMMENDED:
+            return selection.calibration.with_intervals(block, forecast, DEFAULT_LEVELS)
+        if not forecast.quantiles:  # It needs them to have a quantile loss.
+            return folds.intervals[method.name].with_intervals(block, forecast, DEFAULT_LEVELS[:1])
+        return forecast.scored_by("pinball")
+
+    forecasts = {each.name: scorable(each) for each in working}
     columns = {name: each.point for name, each in forecasts.items()} | forecasts[RECOMMENDED].columns(DEFAULT_LEVELS)
-    return evaluate(folds.metric, block, selection, forecasts, earlier), columns
+    return evaluate(runner.task.protocol.metric, block, selection, forecasts, folds.contest), columns

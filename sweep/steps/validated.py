@@ -1,15 +1,17 @@
 """Every method's forecasts of the folds, which all the choices are made from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from lstmsweep.objectives import (
     DEFAULT_LEVELS,
+    ENSEMBLE,
     Block,
     Floats,
     Forecast,
+    Pair,
     Points,
     PooledIntervals,
     Scores,
@@ -17,6 +19,16 @@ from lstmsweep.objectives import (
     scores_by_category,
 )
 from lstmsweep.search_spaces import METRICS
+
+
+@dataclass(frozen=True)
+class FoldEvidence:
+    """What the test takes from the folds."""
+
+    contest: Pair
+    """The ensemble against the best baseline."""
+    intervals: dict[str, PooledIntervals]
+    """Of each baseline, from its errors on the last fold."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +59,12 @@ class Validated:
             return forecast
         intervals = self.pooled_intervals(forecast)
         return Forecast.stacked([intervals.with_intervals(*each, DEFAULT_LEVELS) for each in self._by_fold(forecast)])
+
+    def evidence(self, baselines: Iterable[str], best_baseline: str) -> FoldEvidence:
+        return FoldEvidence(
+            Pair(self.points, self.forecasts[ENSEMBLE], self.scorable(self.forecasts[best_baseline])),
+            {name: self.pooled_intervals(self.forecasts[name]) for name in baselines},
+        )
 
     def tables(self) -> Iterator[tuple[Block, dict[str, Floats]]]:
         """Each fold, with every method's point forecasts of it."""
