@@ -14,10 +14,8 @@ from lstmsweep.objectives import (
     Calibration,
     FitJob,
     FittedNetwork,
-    Forecast,
     Member,
     Networks,
-    Points,
     PooledIntervals,
     Task,
     fold_blocks,
@@ -119,6 +117,5 @@ def _single(results: Results, config: Config, workers: Workers, progress: Progre
 
     networks = Networks(ENSEMBLE, fresh_members(config, protocol.seed))
     blocks = fold_blocks(results.split, protocol, results.summary.plan.folds)
-    contest = FoldContest(blocks, runner, [networks]).run("calibrating intervals")
-    calibration = Calibration.fit(Points.of(*blocks), Forecast.stacked(list(contest.by_fold(networks))))
+    calibration = FoldContest(blocks, runner, [networks]).run("calibrating intervals").calibration(networks)
     return _Choice(f"one config ({config})", networks.members, {ENSEMBLE: 1.0}, calibration)

@@ -1,11 +1,16 @@
 """Several methods forecast every fold, each from what precedes it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
-from lstmsweep.objectives import Block, Forecast, Method, blended, joined
+import numpy as np
+
+from lstmsweep.objectives import Blend, Block, Calibration, Forecast, Method, Points, blended, joined
 
 from ..execution.scheduler import Runner, finish_together
 from .contest import Contest
+
+_MOST_CALIBRATING_POINTS = 200_000
+"""Of each fold."""
 
 
 class FoldContest:
@@ -38,6 +43,10 @@ class FoldContest:
 
     def by_fold(self, method: Method) -> Iterator[Forecast]:
         """The method's forecast of each fold. They are made one at a time, since a large panel's are large."""
+        if isinstance(method, Blend):
+            methods, weights = zip(*method.shares, strict=True)
+            folds = zip(*map(self.by_fold, methods), strict=True)
+            return (blended(zip(forecasts, weights, strict=True)) for forecasts in folds)
         if method.rolls:
             return map(self._rolled.forecast(method).take, self._rows)
         return (contest.forecast(method.in_fold(fold)) for fold, contest in enumerate(self._folds))
@@ -46,11 +55,15 @@ class FoldContest:
         """What the metric scores of those forecasts, with the rows of one fold after those of another."""
         return Forecast.stacked([each.scored_by(metric) for each in self.by_fold(method)])
 
-    def blend(self, shares: Sequence[tuple[Method, float]]) -> Forecast:
-        """The methods under these weights, the networks first, with the same rows."""
-        methods, weights = zip(*shares, strict=True)
-        folds = zip(*map(self.by_fold, methods), strict=True)
-        return Forecast.stacked([blended(zip(forecasts, weights, strict=True)) for forecasts in folds])
+    def calibration(self, method: Method, left_out: Collection[int] = ()) -> Calibration:
+        """The correction of the method's intervals, from the series that are not `left_out`, or a sample of them."""
+        blocks, forecasts = [], []
+        for contest, forecast in zip(self._folds, self.by_fold(method), strict=True):
+            rows = np.flatnonzero(~np.isin(contest.block.series, list(left_out)))
+            if len(rows := rows[:: 1 + len(rows) * contest.block.horizon // _MOST_CALIBRATING_POINTS]):
+                blocks.append(contest.block.take(rows))
+                forecasts.append(forecast.take(rows))
+        return Calibration.fit(Points.of(*blocks), Forecast.stacked(forecasts))
 
     def last_forecast(self, method: Method, metric: str) -> Forecast | None:
         """Of the last fold alone, by a method that does not roll. None if it does not work there."""

@@ -12,7 +12,6 @@ from lstmsweep.objectives import (
     RECOMMENDED,
     Blend,
     Block,
-    Calibration,
     CategoryWinner,
     Comparison,
     Entry,
@@ -90,9 +89,8 @@ def select(
     rivals = {name: each.take(usual) for name, each in scored.items()}
     rival_points = {name: each.point for name, each in rivals.items()}
     weights = blend_weights(metric, points, forecasts[ENSEMBLE].point[usual], rival_points)
-    recommended = contest.blend(Blend.of(RECOMMENDED, ensemble, weights).shares)
-    calibration = Calibration.fit(points, recommended.take(usual))
-    forecasts = {RECOMMENDED: recommended.scored_by(metric)} | forecasts
+    recommended = Blend.of(RECOMMENDED, ensemble, weights)
+    forecasts = {RECOMMENDED: contest.scored_forecast(recommended, metric)} | forecasts
     scored = forecasts | scored
     contenders = {name: contest.last_forecast(retrained[each], metric) for name, each in winners.items()}
     category_winners = _category_winners(
@@ -112,7 +110,7 @@ def select(
         fold_scores={name: folds.fold_scores(each) for name, each in scored.items()},
         dominant={folds.points.panel.ids[series]: share for series, share in dominant.items()},
         fallbacks={name: each.fallbacks for name, each in forecasts.items() if each.fallbacks},
-        calibration=calibration,
+        calibration=contest.calibration(recommended, dominant),
     )
     forecasts |= {retrained[entry].name: each for entry, each in networks.items()}
     return selection, replace(folds, forecasts=forecasts)

@@ -14,6 +14,7 @@ import pandas as pd
 import lstmsweep
 
 HORIZON, LATER = 3, 5
+SHARING_A_SEASON = "global-direct-log-single"
 KINDS = {
     # Name: scope-strategy-scaling-architecture. Then the frequency, the length, and other options.
     "global-direct-window-single": ("D", 70, {"regressors": "price,sale,advert", "past_regressors": "visits,sky"}),
@@ -21,6 +22,8 @@ KINDS = {
     "category-recursive-log-bidirectional": ("MS", 48, {"regressors": "price", "window": 14}),
     "series-direct-minmax-bidirectional": (None, 30, {}),
     "series-recursive-window-single": (None, 40, {"season": 5, "window": 4}),
+    "global-direct-log-single": ("MS", 44, {}),
+    "global-direct-window-stacked": ("h", 400, {}),
     "global-direct-log-stacked": ("YS", 30, {"past_regressors": "visits"}),
 }
 
@@ -49,7 +52,8 @@ for name in sys.argv[2:] or KINDS:
     folder = Path(sys.argv[1], name)
     folder.mkdir(parents=True)
     known, past = (options[key].split(",") if key in options else [] for key in ("regressors", "past_regressors"))
-    frame = pd.concat(generated(frequency, length + HORIZON, each) for each in range(3 if scope == "series" else 4))
+    count = 3 if scope == "series" else 11 if name == SHARING_A_SEASON else 4
+    frame = pd.concat(generated(frequency, length + HORIZON, each) for each in range(count))
     data = frame.loc[frame.index < length, ["unique_id", "category", "ds", "y", *known, *past]]
     data.to_csv(folder / "data.csv", index=False)
     future = folder / "future.csv" if known else None
