@@ -16,6 +16,7 @@ from .running_statistics import latest, running_sum, trailing_mean
 from .scales import Scales
 from .seasons import seasons_of, short_season
 from .shared_season import SharedSeason
+from .stops import has_stopped
 from .summaries import Profiles, Trend
 from .transforms import TRANSFORMS
 from .typos import OPENING, without_typos
@@ -70,6 +71,10 @@ class History:
     @cached_property
     def regressors(self) -> Regressors:
         return Regressors.of(self.mended, self.encoding, next(iter(self.profiles), None))
+
+    @cached_property
+    def stopped(self) -> Flags:
+        return has_stopped(self.source)
 
     @cached_property
     def format_1(self) -> Format1Summaries:

@@ -16,7 +16,10 @@ _BELOW = (np.arange(len(_FIRST_GAPS))[:, None] < np.arange(len(PROBABILITIES))).
 _SIDES = _BELOW - _BELOW[:, [MEDIAN]]
 """Which gaps lie between the median and each quantile: -1 below it, 1 above."""
 _FLAT_SCALE = 0.1
-"""After a history that never changed, intervals are as if its scale were this share of its value, or 1 if that is 0."""
+"""After a history that never changed, intervals are as if its scale were this share of its value, or 1 if that is 0.
+
+A series that has stopped stays at zero, with this share of its intervals.
+"""
 
 
 class Paths(NamedTuple):
@@ -43,8 +46,10 @@ def _quantiles(window: RobustWindow, outputs: Float32s) -> Paths:
     quantiles, spread, lean = decoded(outputs)
     median, whole = quantiles[..., MEDIAN], window.history.transform.whole(window.centre)
     width = np.where(window.scale == 0, np.where(window.centre == 0, 1, _FLAT_SCALE * whole), window.scale)
-    distances = np.dstack([(quantiles - median[..., None]) * width[..., None], spread * lean * window.scale])
-    return Paths(window.centre + window.scale * (window.base + median), distances)
+    running = ~window.history.stopped[window.now]
+    width = np.where(running, width, _FLAT_SCALE * width)
+    distances = np.dstack([(quantiles - median[..., None]) * width[..., None], spread * lean * window.scale * running])
+    return Paths(np.where(running, window.centre + window.scale * (window.base + median), 0), distances)
 
 
 def _scaled_values(window: Window, outputs: Float32s) -> Paths:

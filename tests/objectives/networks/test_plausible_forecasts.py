@@ -68,9 +68,10 @@ def test_a_changed_level_is_followed_and_a_stopped_series_stays_stopped(on_waves
     rows = waves(length=84)
     rows[0, 60:] += 500
     rows[1, 60:] = 0
-    found = on_waves(panel_of(rows, 12)).point
-    assert found[0].mean() == pytest.approx(600, rel=0.15)
-    assert found[1].mean() < 10
+    found = on_waves(panel_of(rows, 12))
+    assert found.point[0].mean() == pytest.approx(600, rel=0.15)
+    assert not found.point[1].any() and not found.mean[1].any()
+    assert (found.quantile(0.9)[1] > 0).all()
 
 
 @pytest.mark.parametrize("strategy", ["direct", "recursive"])
