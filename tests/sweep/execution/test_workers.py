@@ -48,15 +48,18 @@ def test_a_thousand_jobs_start_no_more_workers_than_the_cores_and_the_memory_all
 def test_workers_that_are_stopped_at_any_moment_leave_no_process_thread_or_semaphore():
     task = Task("test", split_of(panel_of(quarters(), 4), 4, 4).test, StudyProtocol(4, "4", "4"))
     task.__dict__["more than a pipe holds"] = np.ones(1_000_000)
-    threads, children = set(threading.enumerate()), set(multiprocessing.active_children())
+
+    def held():
+        semaphores = Path("/dev/shm").glob(f"sem.loky-{os.getpid()}-*")
+        return {*threading.enumerate(), *multiprocessing.active_children(), *semaphores}
+
+    before = held()  # Other tests share this process.
     for pause in np.linspace(0, 0.05, 12):
         with started_workers(2) as workers:
             for _ in range(4):
                 workers.submit(task, Holding(0))
             time.sleep(pause)
-        assert set(threading.enumerate()) <= threads
-        assert set(multiprocessing.active_children()) <= children
-        assert not list(Path("/dev/shm").glob(f"sem.loky-{os.getpid()}-*"))
+        assert held() <= before
 
 
 def test_a_large_task_gets_a_worker_replaced_once_and_not_after_every_job():
